@@ -116,6 +116,13 @@ static void add_faces(Builder *builder, Range rows, bool to_ghosts) {
     }
 }
 
+/* Not bounded as the spacing between cells is: a thin cell on a wall may be sheared by far more than its
+ * height. Only the centre of a concave cell, on or past the face's plane, has no such distance. */
+static double normal_distance(Vec3 normal, Vec3 offset) {
+    const double along = vec3_dot(normal, offset);
+    return along > 1e-6 * vec3_length(offset) ? along : 0.05 * vec3_length(offset);
+}
+
 /* Boundary faces follow their cells, so their columns are numbered anew. */
 static void add_boundary(Builder *builder) {
     Grid *grid = builder->grid;
@@ -133,8 +140,8 @@ static void add_boundary(Builder *builder) {
             fill_side(builder, builder->side_of_slot[slot], cell, area, offset);
             pattern->column[slot] = grid->first_boundary + grid->boundary_count;
             builder->origin->boundary[grid->boundary_count] = source;
-            grid->boundary[grid->boundary_count++] = (BoundaryFace){
-                cell, face->patch, normal, size, fmax(vec3_dot(normal, offset), 0.05 * vec3_length(offset))};
+            grid->boundary[grid->boundary_count++] =
+                (BoundaryFace){cell, face->patch, normal, size, normal_distance(normal, offset)};
         }
     }
 }
