@@ -10,8 +10,11 @@ endif()
 
 set(code_flags -fno-math-errno)
 if(HALOFLOW_SANITIZE)
-  list(APPEND code_flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=address,undefined)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow) # gcc's "undefined" leaves the last out
+  list(APPEND code_flags ${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(${sanitizers})
+  # As two shared libraries, gcc's runtimes each keep their own options, and UBSan ignores log_path.
+  add_link_options("$<$<C_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>")
 endif()
 add_compile_options(${code_flags})
 
