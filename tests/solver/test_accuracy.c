@@ -139,6 +139,25 @@ static void poiseuille_flow_has_its_pressure_drop_and_wall_force(void **state) {
     case_destroy(&flow_case);
 }
 
+/* In a thin, tapered cell the centre lies far along the wall from the face's. */
+static void a_tapered_wall_cell_has_the_omega_of_its_height(void **state) {
+    (void)state;
+    Case flow_case = channel(MODEL_K_OMEGA_SST, 4, 1, false);
+    for (GlobalIndex index = 0; index < flow_case.mesh.point_count; index++) {
+        Vec3 *point = &flow_case.mesh.points[index];
+        point->y = (point->y - 0.5) * 1e-4 * (1 + point->x);
+    }
+    flow_case.settings.iterations = 1;
+    Solution solution = solve_alone(&flow_case);
+    for (GlobalIndex cell = 0; cell < solution.cell_count; cell++) {
+        const double y = 0.5e-4 * (1 + solution.geometry.cell_centre[cell].x);
+        const double omega = hypot(6 * 1e-5 / (0.075 * y * y), sqrt(0.004 / 0.3) / (0.41 * y));
+        assert_at_most(fabs(solution.fields[FIELD_OMEGA][cell] / omega - 1), 1e-4);
+    }
+    solution_destroy(&solution);
+    case_destroy(&flow_case);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kovasznay_is_second_order_on_hexahedra),
@@ -147,6 +166,7 @@ int main(void) {
         cmocka_unit_test(upwind_is_first_order),
         cmocka_unit_test(cavity_matches_ghia),
         cmocka_unit_test(poiseuille_flow_has_its_pressure_drop_and_wall_force),
+        cmocka_unit_test(a_tapered_wall_cell_has_the_omega_of_its_height),
     };
     return cmocka_run_group_tests(tests, start_world, finish_world);
 }
