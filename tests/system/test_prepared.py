@@ -10,7 +10,7 @@ from pathlib import Path
 import mixed_case
 from decompose import decompose
 from foam_case import write_case
-from harness import MPIEXEC, SystemTest
+from harness import MPIEXEC, ROOT, SystemTest
 from test_cyclic import periodic_case, skewed_inlet
 
 SWEEP = ("--iterations", 2, "--warmup", 1, "--no-probe", "--method", "tuned", "--out", "study")
@@ -103,7 +103,7 @@ class Prepared(SystemTest):
 
     def test_a_folder_of_format_1_still_runs(self):
         """Made by `partition cavity --cells 64 --ranks 2 --out kept`. Never make it anew."""
-        with tarfile.open(Path(__file__).parent / "prepared_format_1.tar.xz") as archive:
+        with tarfile.open(ROOT / "tests/samples/prepared_format_1.tar.xz") as archive:
             (self.scratch / "kept").mkdir()
             for member in archive:
                 path = self.scratch / "kept" / Path(member.name).name
