@@ -1,5 +1,6 @@
 option(HALOFLOW_STRICT "Make warnings errors" OFF)
 option(HALOFLOW_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(HALOFLOW_FUZZ "Build tests/fuzz for libFuzzer, with the sanitizers; needs clang" OFF)
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
@@ -9,12 +10,15 @@ if(HALOFLOW_STRICT)
 endif()
 
 set(code_flags -fno-math-errno)
-if(HALOFLOW_SANITIZE)
+if(HALOFLOW_SANITIZE OR HALOFLOW_FUZZ)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow) # gcc's "undefined" leaves the last out
   list(APPEND code_flags ${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(${sanitizers})
   # As two shared libraries, gcc's runtimes each keep their own options, and UBSan ignores log_path.
   add_link_options("$<$<C_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>")
+endif()
+if(HALOFLOW_FUZZ)
+  list(APPEND code_flags -fsanitize=fuzzer-no-link)
 endif()
 add_compile_options(${code_flags})
 

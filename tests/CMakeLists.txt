@@ -41,6 +41,8 @@ foreach(source IN LISTS unit_tests)
   endif()
 endforeach()
 
+add_subdirectory(fuzz)
+
 # tests/system/test_NAME.py is the test system_NAME. They pin ranks and read clocks, so they run alone.
 file(GLOB system_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/system system/test_*.py)
 foreach(script IN LISTS system_tests)

@@ -1,0 +1,42 @@
+# fuzz_NAME.c is the program and the test fuzz_NAME. Its seeds are the files in seeds/NAME/, and those that
+# seeds/NAME.py writes into the folder that it is given. With HALOFLOW_FUZZ it is linked to libFuzzer, for
+# scripts/fuzz; otherwise to driver.c, which makes the same few mutations every time.
+file(GLOB support CONFIGURE_DEPENDS *.c)
+list(FILTER support EXCLUDE REGEX "/fuzz_[^/]*$")
+if(HALOFLOW_FUZZ)
+  list(FILTER support EXCLUDE REGEX "/(driver|mutation).c$")
+endif()
+add_library(fuzzing STATIC ${support})
+target_link_libraries(fuzzing PUBLIC io)
+
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS targets)
+  string(REGEX REPLACE ".*/fuzz_(.+)\\.c" "\\1" name ${source})
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} PRIVATE fuzzing)
+  # The case readers link without MPI.
+  file(STRINGS ${source} beyond_io REGEX "#include \"(io/hdf5|replay|comm|solver|machine|run|study)/")
+  if(beyond_io)
+    target_link_libraries(fuzz_${name} PRIVATE study)
+  endif()
+
+  set(seeds "")
+  set(kept ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+  if(EXISTS ${kept})
+    list(APPEND seeds ${kept})
+  endif()
+  if(EXISTS ${kept}.py)
+    set(made ${CMAKE_CURRENT_BINARY_DIR}/seeds/${name})
+    file(MAKE_DIRECTORY ${made})
+    list(APPEND seeds ${made})
+    add_haloflow_test(fuzz_${name}_seeds ${Python3_EXECUTABLE} ${kept}.py ${made})
+    set_tests_properties(fuzz_${name}_seeds PROPERTIES FIXTURES_SETUP seeds_of_${name})
+  endif()
+
+  if(HALOFLOW_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_haloflow_test(fuzz_${name} $<TARGET_FILE:fuzz_${name}> ${seeds})
+    set_tests_properties(fuzz_${name} PROPERTIES FIXTURES_REQUIRED seeds_of_${name})
+  endif()
+endforeach()
