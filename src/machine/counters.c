@@ -1,7 +1,7 @@
 #include "machine/counters.h"
 
+#include "base/kernel_files.h"
 #include "base/memory.h"
-#include "machine/kernel_files.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "machine/sample.h"
 
+#include "base/kernel_files.h"
 #include "base/memory.h"
 #include "machine/counters.h"
-#include "machine/kernel_files.h"
 
 #include <math.h>
 #include <stdint.h>

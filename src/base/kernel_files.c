@@ -1,4 +1,4 @@
-#include "machine/kernel_files.h"
+#include "base/kernel_files.h"
 
 #include "base/memory.h"
 
