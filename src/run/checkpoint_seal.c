@@ -1,6 +1,7 @@
 #include "run/checkpoint_seal.h"
 
 #include "base/memory.h"
+#include "run/format.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -10,8 +11,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <zlib.h>
-
-enum { CHECKPOINT_FORMAT = 1 };
 
 /* Little-endian. The CRC is of all that comes before it. */
 typedef struct {
@@ -50,25 +49,28 @@ static SealVerdict refuse_unreadable(const char *path, Error *error) {
     return SEAL_REFUSED;
 }
 
+static bool seal_read(FILE *stream, Seal *seal) {
+    return fseek(stream, -(long)sizeof *seal, SEEK_END) == 0 && fread(seal, sizeof *seal, 1, stream) == 1 &&
+           memcmp(seal->mark, BLANK.mark, sizeof seal->mark) == 0;
+}
+
 static SealVerdict check_stream(FILE *stream, const char *path, Error *error) {
     struct stat status;
     if (fstat(fileno(stream), &status) != 0) return refuse_unreadable(path, error);
     Seal seal = {0};
-    const bool sealed = fseek(stream, -(long)sizeof seal, SEEK_END) == 0 &&
-                        fread(&seal, sizeof seal, 1, stream) == 1 &&
-                        memcmp(seal.mark, BLANK.mark, sizeof seal.mark) == 0;
+    const bool sealed = seal_read(stream, &seal);
     const bool whole = sealed && fseek(stream, 0, SEEK_SET) == 0 &&
                        crc_of(stream, (size_t)status.st_size - sizeof seal, &seal) == seal.crc;
     if (ferror(stream)) return refuse_unreadable(path, error);
-    if (!whole) {
-        error_set(error, ERROR_INPUT, "%s is damaged: %s", path,
-                  sealed ? "its checksum is wrong" : "its end is missing");
-        return SEAL_DAMAGED;
+    /* Only the haloflow that wrote a newer file can say that it is damaged, and may be removed. */
+    if (sealed && !format_check(path, le32toh(seal.format), CHECKPOINT_FORMAT, error)) {
+        if (!whole) error_prefix(error, "a checkpoint is damaged, or is what its seal says");
+        return SEAL_REFUSED;
     }
-    if (le32toh(seal.format) <= CHECKPOINT_FORMAT) return SEAL_WHOLE;
-    error_set(error, ERROR_INPUT, "%s has format %u, from a newer haloflow; this one reads format %d", path,
-              le32toh(seal.format), CHECKPOINT_FORMAT);
-    return SEAL_REFUSED;
+    if (whole) return SEAL_WHOLE;
+    error_set(error, ERROR_INPUT, "%s is damaged: %s", path,
+              sealed ? "its checksum is wrong" : "its end is missing");
+    return SEAL_DAMAGED;
 }
 
 SealVerdict seal_check(const char *path, Error *error) {
@@ -77,4 +79,14 @@ SealVerdict seal_check(const char *path, Error *error) {
     const SealVerdict verdict = check_stream(stream, path, error);
     fclose(stream);
     return verdict;
+}
+
+bool seal_check_format(const char *path, Error *error) {
+    FILE *stream = fopen(path, "re");
+    if (!stream) return true;
+    Seal seal = {0};
+    const bool known = !seal_read(stream, &seal) || le32toh(seal.format) <= CHECKPOINT_FORMAT ||
+                       check_stream(stream, path, error) != SEAL_REFUSED;
+    fclose(stream);
+    return known;
 }

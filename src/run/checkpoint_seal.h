@@ -12,3 +12,6 @@ typedef enum { SEAL_WHOLE, SEAL_DAMAGED, SEAL_REFUSED } SealVerdict;
 
 /* SEAL_REFUSED is for a file that cannot be read or has a newer format. The error names the file. */
 SealVerdict seal_check(const char *path, Error *error);
+
+/* As format_check. Of a known format it reads only the seal. */
+bool seal_check_format(const char *path, Error *error);

@@ -1,12 +1,11 @@
 #include "run/prepared_file.h"
 
 #include "base/memory.h"
+#include "run/format.h"
 #include "run/json_values.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { PREPARED_FORMAT = 1 };
 
 PreparedFile prepared_file_create(const OutFolder *folder, const char *name, const char *kind) {
     PreparedFile file = {.path = out_folder_draft(folder, name)};
@@ -48,11 +47,16 @@ PreparedFile prepared_file_open(const char *folder, const char *name, const char
 
 bool prepared_file_close(PreparedFile *file, Error *error) {
     const bool sound = store_close(file->store, error);
-    if (format_of(file) > PREPARED_FORMAT)
-        error_set(error, ERROR_INPUT,
-                  "it has format %" JSON_INTEGER_FORMAT ", from a newer haloflow; this one reads up to %d",
-                  format_of(file), PREPARED_FORMAT);
-    if (!sound) error_prefix(error, "%s", file->path);
+    if (format_check(file->path, format_of(file), PREPARED_FORMAT, error) && !sound)
+        error_prefix(error, "%s", file->path);
     release(file);
     return sound;
+}
+
+bool prepared_file_check_format(const char *folder, const char *name, Error *error) {
+    PreparedFile file = prepared_file_open(folder, name, "case");
+    const bool known = format_check(file.path, format_of(&file), PREPARED_FORMAT, error);
+    Error unused = {0};
+    prepared_file_close(&file, &unused);
+    return known;
 }

@@ -20,3 +20,6 @@ PreparedFile prepared_file_create(const OutFolder *folder, const char *name, con
 bool prepared_file_publish(PreparedFile *file, const OutFolder *folder, const char *name, Error *error);
 PreparedFile prepared_file_open(const char *folder, const char *name, const char *kind);
 bool prepared_file_close(PreparedFile *file, Error *error);
+
+/* As format_check, for a file of either kind. */
+bool prepared_file_check_format(const char *folder, const char *name, Error *error);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "machine/audit.h"
 #include "machine/pin.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "run/probe_record.h"
 #include "run/save.h"
@@ -15,7 +16,9 @@
 
 static bool folder_prepare(const ProbeOptions *options, OutFolder *folder, Error *error) {
     /* A run's record may stay beside the probe's. */
-    if (!out_folder_create(options->out, "", true, folder, error)) return false;
+    if (!format_check_files(options->out, "probe.json", error) ||
+        !out_folder_create(options->out, "", true, folder, error))
+        return false;
     folder->overwrite = options->overwrite;
     char *path = text_format("%s/probe.json", folder->path);
     struct stat status;

@@ -1,11 +1,10 @@
 #include "run/probe_record.h"
 
 #include "base/memory.h"
+#include "run/format.h"
 #include "run/json_values.h"
 
 #include <stdlib.h>
-
-enum { PROBE_FORMAT = 1 };
 
 /* A node's ranks together. What was not measured is 0. */
 typedef struct {
@@ -204,7 +203,7 @@ json_t *probe_record_create(const World *world, const Probe *probe) {
                                         "seconds", measured(reduction->seconds)));
     }
     json_t *record =
-        json_pack("{si ss ss s{si si sb sb} s[] s[]}", "format", PROBE_FORMAT, "kind", "probe", "version",
+        json_pack("{si ss ss s{si si sb sb} s[] s[]}", "format", RECORD_FORMAT, "kind", "probe", "version",
                   HALOFLOW_VERSION, "layout", "ranks", world->rank_count, "nodes", count, "stand_in_nodes",
                   world->stand_in_nodes, "oversubscribed", world->oversubscribed, "findings", "unchecked");
     json_object_set_new(record, "within_node", network_json(nodes, count, false, scratch));

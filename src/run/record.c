@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "machine/description.h"
 #include "run/efficiency.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "run/record_audit.h"
 #include "run/record_iterations.h"
@@ -10,8 +11,6 @@
 
 #include <stdlib.h>
 #include <time.h>
-
-enum { RECORD_FORMAT = 1 };
 
 /* What each rank sends to rank 0. */
 typedef struct {

@@ -5,6 +5,7 @@
 #include "machine/pin.h"
 #include "run/checkpoint_folder.h"
 #include "run/distribute.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "run/record.h"
 #include "run/save.h"
@@ -39,6 +40,9 @@ static bool speaks(const Run *run) {
  * the run was told to overwrite. */
 static bool open_folder(Run *run, Error *error) {
     const RunOptions *options = run->options;
+    if (options->out &&
+        !format_check_files(options->out, "run.json checkpoint.h5 checkpoint.previous.h5", error))
+        return false;
     const bool resumes = options->restart && checkpoint_folder_holds_one(options->out);
     run->finished = options->restart && !resumes && folder_holds(options->out, "run.json");
     return run->finished || (out_folder_create(options->out, options->case_name,

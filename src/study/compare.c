@@ -1,6 +1,7 @@
 #include "study/compare.h"
 
 #include "base/memory.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "study/compare_cost.h"
 #include "study/compare_probes.h"
@@ -110,7 +111,7 @@ static void limit_apply(json_t *comparison, double limit) {
 json_t *compare_results(const Results *base, const Results *other, const CompareOptions *options,
                         Error *error) {
     json_t *comparison =
-        json_pack("{si ss so so ss s[] s[] s[] so sn sb}", "format", 1, "kind", "compare", "base",
+        json_pack("{si ss so so ss s[] s[] s[] so sn sb}", "format", RECORD_FORMAT, "kind", "compare", "base",
                   json_from_text(base->name), "other", json_from_text(other->name), "by",
                   options->by_nodes ? "nodes" : "ranks", "verdict", "warnings", "points", "probes",
                   probes_compare(base->probe, INT_MAX, other->probe, INT_MAX), "fail_over", "failed", false);

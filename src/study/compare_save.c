@@ -1,6 +1,7 @@
 #include "study/compare_save.h"
 
 #include "base/memory.h"
+#include "run/format.h"
 #include "run/save.h"
 #include "study/report/report.h"
 
@@ -57,6 +58,7 @@ bool summary_folder_create(const char *command, const char *requested, bool over
     folder->overwrite = overwrite;
     char record[32];
     snprintf(record, sizeof record, "%s.json", command);
+    if (!format_check_files(requested, record, error)) return false;
     const char *const names[] = {record, "report.html"};
     for (int i = 0; i < COUNT_OF(names); i++)
         if (!overwrite && folder_holds(folder->path, names[i]))

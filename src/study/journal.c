@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "run/format.h"
 #include "run/json_values.h"
 
 #include <errno.h>
@@ -73,6 +74,10 @@ json_t *journal_read(const char *folder) {
     free(line);
     free(path);
     return events;
+}
+
+bool journal_check_formats(const char *folder, Error *error) {
+    return format_check_files(folder, JOURNAL_STUDY " sweep.json probe/probe.json ranks*/run.json", error);
 }
 
 json_t *journal_read_study(const char *folder, Error *error) {

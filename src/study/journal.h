@@ -44,6 +44,9 @@ json_t *journal_read(const char *folder);
 /* JOURNAL_KIND_COUNT for what is no event. */
 JournalKind journal_kind(const json_t *event);
 
+/* Refuses a folder in which a newer haloflow wrote any record. The other readers here do not look. */
+bool journal_check_formats(const char *folder, Error *error);
+
 /* The content of study.json, or NULL. */
 json_t *journal_read_study(const char *folder, Error *error);
 

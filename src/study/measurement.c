@@ -1,6 +1,7 @@
 #include "study/measurement.h"
 
 #include "base/memory.h"
+#include "run/format.h"
 #include "run/json_values.h"
 
 #include <math.h>
@@ -138,6 +139,9 @@ json_t *measurement_read(const char *folder, int warmup, Measurement *measuremen
     json_t *record = json_read_file(path, &problem);
     if (!record) {
         error_set(error, ERROR_FAILED, "the run left no record that this host can read: %s", problem.text);
+    } else if (!format_check_record(path, record, error)) {
+        json_decref(record);
+        record = NULL;
     } else if (!measurement_take(record, warmup, measurement, &problem)) {
         error_set(error, ERROR_FAILED, "%s: %s", path, problem.text);
         json_decref(record);

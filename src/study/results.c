@@ -1,6 +1,7 @@
 #include "study/results.h"
 
 #include "base/memory.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "study/sweep_record.h"
 
@@ -9,21 +10,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { NEWEST_FORMAT = 1 };
-
 typedef bool RecordCheck(json_t *record, Error *error);
 
 static bool damaged(const char *cause, Error *error) {
     return error_set(error, ERROR_INPUT, "the record is damaged: %s", cause);
 }
 
-static bool format_check(const json_t *record, Error *error) {
-    const json_int_t format = json_integer_value(json_object_get(record, "format"));
-    if (format < 1) return error_set(error, ERROR_INPUT, "it has no format number, so it is not haloflow's");
-    return format <= NEWEST_FORMAT || error_set(error, ERROR_INPUT,
-                                                "it has format %" JSON_INTEGER_FORMAT
-                                                ", and this haloflow reads up to %d: use a newer one",
-                                                format, NEWEST_FORMAT);
+static bool has_format(const json_t *record, Error *error) {
+    return json_integer_value(json_object_get(record, "format")) >= 1 ||
+           error_set(error, ERROR_INPUT, "it has no format number, so it is not haloflow's");
 }
 
 static bool run_check(json_t *record, Error *error) {
@@ -84,7 +79,9 @@ static bool sweep_check(json_t *record, Error *error) {
     for (size_t i = 0; i < json_array_size(points); i++)
         if (!point_check(json_array_get(points, i), error)) return false;
     json_t *probe = json_object_get(record, "probe");
-    return !probe || json_is_null(probe) || (format_check(probe, error) && probe_check(probe, error));
+    return !probe || json_is_null(probe) ||
+           (format_check_record("its probe", probe, error) && has_format(probe, error) &&
+            probe_check(probe, error));
 }
 
 static bool prediction_check(json_t *record, Error *error) {
@@ -108,8 +105,10 @@ static json_t *record_load(const char *folder, const char *name, RecordCheck *ch
         error_set(error, ERROR_INPUT, "%s", problem.text);
     else if (!record)
         error_set(error, ERROR_INPUT, "the record is damaged: line %d: %s", problem.line, problem.text);
-    if (!record || !format_check(record, error) || !check(record, error)) {
-        error_prefix(error, "%s", path);
+    const bool sound =
+        format_check_record(path, record, error) &&
+        ((record && has_format(record, error) && check(record, error)) || error_prefix(error, "%s", path));
+    if (!sound) {
         json_decref(record);
         record = NULL;
     }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "run/out_folder.h"
 #include "study/journal.h"
@@ -156,8 +157,8 @@ static json_t *status_create(const char *folder, const char *path, const json_t 
     const json_t *planned = json_object_get(study, "points");
     for (size_t i = 0; i < json_array_size(planned); i++)
         json_array_append_new(points, point_so_far(folder, json_array_get(planned, i), runs));
-    return json_pack("{si ss so sO? sb so so so so so so}", "format", 1, "kind", "status", "study",
-                     json_from_text(path), "case", json_object_get(study, "case"), "alive", alive,
+    return json_pack("{si ss so sO? sb so so so so so so}", "format", RECORD_FORMAT, "kind", "status",
+                     "study", json_from_text(path), "case", json_object_get(study, "case"), "alive", alive,
                      "seconds_left", json_from_number(seconds_left(runs)), "run_counts",
                      states_count(runs, run_states), "node_counts", states_count(nodes, node_states),
                      "points", points, "runs", runs, "nodes", nodes);
@@ -171,7 +172,7 @@ json_t *status_read(const char *folder, Error *error) {
     else if (!folder_holds(folder, JOURNAL_STUDY))
         error_set(error, ERROR_INPUT, "%s holds no " JOURNAL_STUDY "; name the --out folder of a sweep",
                   folder);
-    else
+    else if (journal_check_formats(folder, error))
         study = journal_read_study(folder, error);
     json_t *status = study ? status_create(folder, path, study) : NULL;
     json_decref(study);

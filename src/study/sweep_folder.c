@@ -1,6 +1,7 @@
 #include "study/sweep_folder.h"
 
 #include "base/memory.h"
+#include "run/format.h"
 #include "study/journal.h"
 #include "study/sweep_lock.h"
 
@@ -31,7 +32,10 @@ static bool is_empty(const char *path) {
 }
 
 bool sweep_folder_create(const SweepOptions *options, OutFolder *folder, Error *error) {
-    if (!out_folder_create(options->out, options->case_name, options->overwrite, folder, error)) return false;
+    if (!journal_check_formats(options->out, error) ||
+        !format_check_files(options->out, "prepared_by_sweep*/*.h5", error) ||
+        !out_folder_create(options->out, options->case_name, options->overwrite, folder, error))
+        return false;
     folder->overwrite = true; /* each invocation replaces the summary */
     return options->overwrite || is_empty(folder->path) || folder_holds(folder->path, JOURNAL_STUDY) ||
            error_set(error, ERROR_INPUT, "%s is not empty; name another --out, or give --overwrite",

@@ -1,6 +1,7 @@
 #include "study/sweep_record.h"
 
 #include "base/memory.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "run/save.h"
 #include "study/report/report.h"
@@ -124,8 +125,8 @@ json_t *sweep_record_create(const Sweep *sweep) {
     for (int i = 0; i < options->hosts.count; i++)
         json_array_append_new(hosts, json_from_text(options->hosts.items[i]));
     json_t *record =
-        json_pack("{s:i, s:s, s:s, s:o, s:o, s:b, s:o, s:i, s:i, s:i, s:b, s:o}", "format", 1, "kind",
-                  "sweep", "version", HALOFLOW_VERSION, "case", json_from_text(options->case_name),
+        json_pack("{s:i, s:s, s:s, s:o, s:o, s:b, s:o, s:i, s:i, s:i, s:b, s:o}", "format", RECORD_FORMAT,
+                  "kind", "sweep", "version", HALOFLOW_VERSION, "case", json_from_text(options->case_name),
                   "launcher", json_from_text(options->launch ? options->launch : HALOFLOW_MPIEXEC),
                   "own_launcher", options->launch != NULL, "hosts", hosts, "repeats", options->repeats,
                   "warmup_iterations", options->warmup, "iterations", options->iterations, "fixed_work",

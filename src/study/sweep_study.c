@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "run/save.h"
 #include "study/journal.h"
@@ -42,7 +43,7 @@ json_t *sweep_study_create(const Sweep *sweep, json_t *case_checksum) {
                   json_from_text(options->decomposition ? options->decomposition : "metis"), "--kernels",
                   text_or_null(options->kernels), "--launch", text_or_null(options->launch), "stand-in nodes",
                   sweep->plan.stand_in_nodes, "--each-node", options->each_node ? hosts : json_null());
-    return json_pack("{si ss so sf so so so}", "format", 1, "kind", "study", "case",
+    return json_pack("{si ss so sf so so so}", "format", RECORD_FORMAT, "kind", "study", "case",
                      json_from_text(options->case_name), "created", clock_read(CLOCK_REALTIME), "settings",
                      settings, "hosts", hosts, "points", points);
 }

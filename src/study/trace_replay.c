@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "replay/replay.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "study/results.h"
 
@@ -51,7 +52,7 @@ json_t *trace_replay_create(const char *folder, const Trace *trace, const char *
     }
     const TraceTimes measured = trace_times(trace);
     return json_pack(
-        "{si ss si si so so so so sf}", "format", 1, "kind", "replay", "ranks", trace->rank_count,
+        "{si ss si si so so so so sf}", "format", RECORD_FORMAT, "kind", "replay", "ranks", trace->rank_count,
         "traced_iterations", trace->iteration_count, "measured",
         times_json(measured.compute, measured.packing + measured.halo_wait, measured.reduce, measured.io),
         "replayed", times_json(replayed.compute, replayed.halo, replayed.reduce, replayed.io), "ideal",

@@ -1,6 +1,7 @@
 #include "study/predict/predict.h"
 
 #include "base/memory.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "run/save.h"
 #include "study/compare_save.h"
@@ -214,8 +215,8 @@ static json_t *record_create(const Prediction *prediction, Error *error) {
         json_array_append_new(machines, machine_json(&prediction->machines[i]));
     points_add_scaling(points);
     const json_t *sweep = prediction->machines[0].study.sweep;
-    json_t *record = json_pack("{s:i, s:s, s:s, s:s, s:O?, s:o, s:o, s:O}", "format", 1, "kind", "prediction",
-                               "version", HALOFLOW_VERSION, "case", json_text_at(sweep, "case"),
+    json_t *record = json_pack("{s:i, s:s, s:s, s:s, s:O?, s:o, s:o, s:O}", "format", RECORD_FORMAT, "kind",
+                               "prediction", "version", HALOFLOW_VERSION, "case", json_text_at(sweep, "case"),
                                "end_iterations", json_object_get(sweep, "end_iterations"), "machines",
                                machines, "points", points, "left_out", prediction->left_out);
     json_object_set(record, "substitutions", json_object_get(sweep, "substitutions"));

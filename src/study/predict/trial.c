@@ -4,6 +4,7 @@
 #include "cases/builtin.h"
 #include "cases/split.h"
 #include "mesh/checksum.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "run/prepared.h"
 #include "run/record_settings.h"
@@ -174,8 +175,12 @@ static void arguments_add(const Subject *subject, const Trial *trial, const char
 /* Returns its folder, which the caller frees, or NULL. */
 static char *trial_run(Subject *subject, const Trial *trial, const char *doing, Error *error) {
     if (!subject_check(subject, error)) return NULL;
-    if (!subject->options->quiet) fprintf(stderr, "%s: %s\n", doing, trial->name);
     const OutFolder folder = {.path = text_format("%s/%s", subject->out, trial->name), .overwrite = true};
+    if (!format_check_files(folder.path, "run.json", error)) {
+        free(folder.path);
+        return NULL;
+    }
+    if (!subject->options->quiet) fprintf(stderr, "%s: %s\n", doing, trial->name);
     char *log = text_format("%s.log", folder.path);
     const Launcher launcher = launcher_choose(&(SweepOptions){0}, &(Plan){.stand_in_nodes = true});
     Command command = {0};

@@ -1,0 +1,63 @@
+#include "run/format.h"
+
+#include "base/memory.h"
+#include "run/checkpoint_seal.h"
+#include "run/json_values.h"
+#include "run/prepared_file.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool format_check(const char *path, json_int_t format, int newest, Error *error) {
+    return format <= newest ||
+           error_set(error, ERROR_INPUT,
+                     "%s has format %" JSON_INTEGER_FORMAT
+                     ", from a newer haloflow; this one reads up to format %d, and leaves the file as it is",
+                     path, format, newest);
+}
+
+bool format_check_record(const char *path, const json_t *record, Error *error) {
+    return format_check(path, json_integer_value(json_object_get(record, "format")), RECORD_FORMAT, error);
+}
+
+static bool file_check(const char *folder, const char *name, const char *path, Error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return true;
+    if (fnmatch("checkpoint*.h5", name, 0) == 0) return seal_check_format(path, error);
+    if (fnmatch("*.h5", name, 0) == 0) return prepared_file_check_format(folder, name, error);
+    json_error_t problem;
+    json_t *record = json_read_file(path, &problem);
+    const bool known = format_check_record(path, record, error);
+    json_decref(record);
+    return known;
+}
+
+/* Step by step, since glob would take the folder's own name for a pattern too. */
+static bool matches_check(const char *folder, const char *pattern, Error *error) {
+    DIR *listing = opendir(folder);
+    if (!listing) return true;
+    const char *rest = strchrnul(pattern, '/');
+    char *step = text_format("%.*s", (int)(rest - pattern), pattern);
+    bool known = true;
+    for (const struct dirent *entry; known && (entry = readdir(listing));) {
+        if (fnmatch(step, entry->d_name, FNM_PERIOD) != 0) continue;
+        char *path = text_format("%s/%s", folder, entry->d_name);
+        known = *rest ? matches_check(path, rest + 1, error) : file_check(folder, entry->d_name, path, error);
+        free(path);
+    }
+    free(step);
+    closedir(listing);
+    return known;
+}
+
+bool format_check_files(const char *folder, const char *patterns, Error *error) {
+    char *list = text_format("%s", patterns), *rest = NULL;
+    bool known = true;
+    for (char *next = strtok_r(list, " ", &rest); known && next; next = strtok_r(NULL, " ", &rest))
+        known = matches_check(folder, next, error);
+    free(list);
+    return known;
+}
