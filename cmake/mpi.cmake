@@ -1,0 +1,81 @@
+# Chooses the MPI and its launcher. Sets mpi_family, and debian_mpi to mpich or openmpi if it is Debian's.
+
+# Follows `wrapper` through Debian's alternatives, so that a later change of them cannot part it from its
+# launcher. Gives "" for any other MPI.
+function(debian_mpi_of wrapper result)
+  while(IS_SYMLINK "${wrapper}" AND NOT wrapper MATCHES "\\.(mpich|openmpi)$")
+    cmake_path(GET wrapper PARENT_PATH folder)
+    file(READ_SYMLINK ${wrapper} wrapper)
+    cmake_path(ABSOLUTE_PATH wrapper BASE_DIRECTORY ${folder})
+  endwhile()
+  string(REGEX MATCH "\\.(mpich|openmpi)$" suffix "${wrapper}")
+  string(REPLACE "." "" name "${suffix}")
+  set(${result} "${name}" PARENT_SCOPE)
+endfunction()
+
+# The first mpicc on the PATH: a loaded module's, or an environment's. Debian's own goes to Open MPI once
+# anything installs that, so there MPICH is preferred by name, unless only Open MPI has its HDF5.
+function(default_mpi_wrapper result)
+  find_program(wrapper mpicc NO_CACHE NO_CMAKE_SYSTEM_PATH)
+  debian_mpi_of("${wrapper}" name)
+  if(name)
+    foreach(name mpich openmpi)
+      unset(named)
+      find_program(named mpicc.${name} NO_CACHE NO_CMAKE_SYSTEM_PATH)
+      execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --exists hdf5-${name} RESULT_VARIABLE lacks_hdf5)
+      if(named AND NOT lacks_hdf5)
+        set(wrapper ${named})
+        break()
+      endif()
+    endforeach()
+  endif()
+  set(${result} ${wrapper} PARENT_SCOPE)
+endfunction()
+
+if(MPI_C_COMPILER)
+  find_program(mpi_wrapper ${MPI_C_COMPILER} NO_CACHE REQUIRED)
+elseif(CMAKE_C_COMPILER MATCHES "/mpi[^/]*$")
+  set(mpi_wrapper ${CMAKE_C_COMPILER})
+elseif(MPI_HOME OR DEFINED ENV{MPI_HOME})
+  find_program(mpi_wrapper mpicc PATHS ${MPI_HOME} ENV MPI_HOME PATH_SUFFIXES bin NO_DEFAULT_PATH NO_CACHE)
+else()
+  default_mpi_wrapper(mpi_wrapper)
+endif()
+
+# The launcher beside the compiler wrapper belongs to the same MPI; the first on the PATH may not.
+if(mpi_wrapper)
+  cmake_path(GET mpi_wrapper PARENT_PATH mpi_folder)
+  debian_mpi_of(${mpi_wrapper} debian_mpi)
+  if(debian_mpi AND EXISTS ${mpi_folder}/mpicc.${debian_mpi})
+    set(mpi_wrapper ${mpi_folder}/mpicc.${debian_mpi})
+  endif()
+  find_program(MPIEXEC_EXECUTABLE NAMES mpiexec.${debian_mpi} mpiexec PATHS ${mpi_folder} NO_DEFAULT_PATH)
+  set(MPI_C_COMPILER ${mpi_wrapper} CACHE FILEPATH "MPI compiler for C" FORCE)
+endif()
+
+# CMake keeps the libraries of the MPI that it found first, whatever the wrapper is changed to.
+if(HALOFLOW_CONFIGURED_MPI AND NOT HALOFLOW_CONFIGURED_MPI STREQUAL MPI_C_COMPILER)
+  message(FATAL_ERROR "This build folder is set up for ${HALOFLOW_CONFIGURED_MPI}. "
+                      "Remove it, or use a new one, to build with ${MPI_C_COMPILER}.")
+endif()
+find_package(MPI 3.1 REQUIRED COMPONENTS C)
+set(HALOFLOW_CONFIGURED_MPI ${MPI_C_COMPILER} CACHE INTERNAL "")
+
+# Which row of src/study/launcher.c gives this launcher's flags. Intel MPI also defines MPICH's macros.
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES MPI::MPI_C)
+check_symbol_exists(OPEN_MPI mpi.h MPI_IS_OPEN_MPI)
+check_symbol_exists(I_MPI_VERSION mpi.h MPI_IS_INTEL)
+check_symbol_exists(MPICH_VERSION mpi.h MPI_IS_MPICH)
+unset(CMAKE_REQUIRED_LIBRARIES)
+if(MPI_IS_OPEN_MPI)
+  set(mpi_family "Open MPI")
+elseif(MPI_IS_INTEL)
+  set(mpi_family "Intel MPI")
+elseif(MPI_IS_MPICH)
+  set(mpi_family "MPICH")
+else()
+  set(mpi_family "unknown")
+endif()
+message(STATUS "MPI: ${mpi_family}, launched by ${MPIEXEC_EXECUTABLE}")
+add_compile_definitions(HALOFLOW_MPIEXEC="${MPIEXEC_EXECUTABLE}" HALOFLOW_MPI_FAMILY="${mpi_family}")
