@@ -2,8 +2,13 @@
 file(GLOB kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/solver/kernels/*.c)
 list(FILTER kernel_sources EXCLUDE REGEX "/variant.c$")
 
-add_library(kernels STATIC ${PROJECT_SOURCE_DIR}/src/solver/kernels/variant.c)
-target_link_libraries(kernels PUBLIC base)
+# What lays a subdomain out for the kernels goes with them, so that they can be tested without MPI.
+set(kernel_layout_sources fv/cell_order.c fv/fitted_gradient.c fv/grid.c linear/adjacency.c linear/sell.c
+                          linear/workspace.c)
+list(TRANSFORM kernel_layout_sources PREPEND ${PROJECT_SOURCE_DIR}/src/solver/)
+
+add_library(kernels STATIC ${PROJECT_SOURCE_DIR}/src/solver/kernels/variant.c ${kernel_layout_sources})
+target_link_libraries(kernels PUBLIC cases)
 # Wide vectors are passed by value only to inlined functions, so their calling convention does not matter.
 target_compile_options(kernels PUBLIC -Wno-psabi)
 

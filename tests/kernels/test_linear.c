@@ -1,7 +1,7 @@
 /* The linear solvers' kernels against plain loops. */
 
+#include "../solver/check.h"
 #include "bench.h"
-#include "check.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The kernels of gradients, momentum and pressure against plain loops. */
 
+#include "../solver/check.h"
 #include "bench.h"
-#include "check.h"
 #include "solver/fv/fitted_gradient.h"
 
 #include <string.h>

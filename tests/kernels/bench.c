@@ -1,9 +1,9 @@
 #include "bench.h"
 
+#include "../solver/check.h"
 #include "base/memory.h"
 #include "cases/split.h"
 #include "cases/windtunnel.h"
-#include "check.h"
 #include "mesh/wall_distance.h"
 
 /* The larger side of an oblique cut through the wind tunnel. */

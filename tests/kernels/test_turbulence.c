@@ -1,7 +1,7 @@
 /* The kernels of scalar transport and of k-omega SST against plain loops. */
 
+#include "../solver/check.h"
 #include "bench.h"
-#include "check.h"
 
 static PairEquation random_pair(Bench *bench) {
     PairEquation e = {.stencil = bench->stencil, .sums = zeros(bench, 6)};
