@@ -8,7 +8,7 @@
  *     audit_record(audit, NULL, record);
  *     audit_destroy(audit);
  *
- * docs/audit.md lists the checks. */
+ * docs/report.md lists the checks. */
 
 #include "comm/ledger.h"
 #include "comm/world.h"

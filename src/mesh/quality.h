@@ -1,6 +1,6 @@
 #pragma once
 
-/* A mesh's quality, in measures that compare with checkMesh's. docs/commands.md defines them. */
+/* A mesh's quality, in measures that compare with checkMesh's. docs/cases.md defines them. */
 
 #include "mesh/geometry.h"
 #include "mesh/shapes.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-/* Runs a trace over a model of a network, as a discrete-event simulation. docs/replay.md has the model. */
+/* Runs a trace over a model of a network, as a discrete-event simulation. docs/predicting.md has it. */
 
 #include "replay/network.h"
 #include "replay/trace.h"

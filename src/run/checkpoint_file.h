@@ -1,6 +1,6 @@
 #pragma once
 
-/* What is in a checkpoint, and how it passes between the file and the ranks. docs/checkpoints.md has the
+/* What is in a checkpoint, and how it passes between the file and the ranks. docs/formats.md has the
  * layout. Only a rank's main thread calls these, while its other threads wait. */
 
 #include "comm/world.h"

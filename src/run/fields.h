@@ -1,6 +1,6 @@
 #pragma once
 
-/* fields.vtkhdf, which docs/records.md describes. */
+/* fields.vtkhdf, which docs/formats.md describes. */
 
 #include "run/drawing.h"
 #include "run/out_folder.h"

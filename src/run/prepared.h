@@ -1,6 +1,6 @@
 #pragma once
 
-/* A prepared folder: a case and its partitions in HDF5, which serves as CASE. docs/prepared.md has the
+/* A prepared folder: a case and its partitions in HDF5, which serves as CASE. docs/formats.md has the
  * layout. Nothing here is collective or needs MPI started. */
 
 #include "io/load.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-/* probe.json, which docs/probe.md describes. Needs no MPI_Init. */
+/* probe.json, which docs/formats.md describes. Needs no MPI_Init. */
 
 #include "machine/probe.h"
 

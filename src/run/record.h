@@ -1,6 +1,6 @@
 #pragma once
 
-/* run.json, which docs/records.md describes. */
+/* run.json, which docs/formats.md describes. */
 
 #include "run/iterate.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 /* How far each solver scales, what stops it, and what a full run costs. It reads only a sweep's or a
- * prediction's record, so a report can price one afresh. docs/advice.md describes what it adds. */
+ * prediction's record, so a report can price one afresh. docs/formats.md describes what it adds. */
 
 #include "base/error.h"
 #include "base/units.h"

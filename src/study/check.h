@@ -1,6 +1,6 @@
 #pragma once
 
-/* What `haloflow check` finds, which docs/commands.md describes. Needs no MPI_Init. */
+/* What `haloflow check` finds, which docs/cases.md describes. Needs no MPI_Init. */
 
 #include "io/load.h"
 

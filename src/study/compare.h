@@ -1,6 +1,6 @@
 #pragma once
 
-/* Why one set of results is slower than another. docs/compare.md describes the record. */
+/* Why one set of results is slower than another. docs/formats.md describes the record. */
 
 #include "study/results.h"
 

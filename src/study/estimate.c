@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* All measured beside simpleFoam v2412: docs/estimate.md has the figures. */
+/* All measured beside simpleFoam v2412: docs/accuracy.md has the figures. */
 static const double multigrid_factor = 4.2, conjugate_factor = 3.4, factor_margin = 1.3;
 static const double byte_factor = 3, step_overhead = 3e-6;
 

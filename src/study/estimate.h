@@ -1,7 +1,7 @@
 #pragma once
 
-/* The simpleFoam estimate: a classic run replayed with its compute slowed. docs/estimate.md has the method.
- */
+/* The simpleFoam estimate: a classic run replayed with its compute slowed. The method is in
+ * docs/cells-per-core.md. */
 
 #include "replay/replay.h"
 #include "study/results.h"

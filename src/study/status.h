@@ -7,7 +7,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* A new object, which docs/monitoring.md describes, or NULL. */
+/* A new object, which docs/formats.md describes, or NULL. */
 json_t *status_read(const char *folder, Error *error);
 
 void status_print(FILE *stream, const json_t *status);

@@ -1,6 +1,6 @@
 #pragma once
 
-/* The case file of a Gmsh mesh, which docs/gmsh.md describes. */
+/* The case file of a Gmsh mesh, which docs/cases.md describes. */
 
 #include "cases/case.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-/* Named networks. docs/networks.md has their sources in full. */
+/* Named networks. docs/predicting.md has their sources in full. */
 
 #include "replay/network.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-/* What a measured case would take on other layouts, networks and machines. docs/predict.md has the method
- * and describes the record. */
+/* What a measured case would take on other layouts, networks and machines. docs/predicting.md has the
+ * method, and docs/formats.md the record. */
 
 #include "run/out_folder.h"
 #include "study/advice.h"

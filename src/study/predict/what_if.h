@@ -1,6 +1,6 @@
 #pragma once
 
-/* A trace's time on another network. docs/replay.md has the method. */
+/* A trace's time on another network. docs/predicting.md has the method. */
 
 #include "replay/replay.h"
 
