@@ -72,9 +72,9 @@ static int divide_up(int count, int parts) {
 static bool refuse(const Allocation *allocation, const PlanPoint *point, Error *error) {
     char *size = allocation_describe(allocation);
     char *where =
-        text_format(point->nodes > 0 ? " on %d node%s" : "", point->nodes, point->nodes == 1 ? "" : "s");
+        point->nodes > 0 ? text_format(" on %d node%s", point->nodes, point->nodes == 1 ? "" : "s") : NULL;
     error_set(error, ERROR_INPUT, "a layout of %d ranks x %d threads%s does not fit %s, which has %s",
-              point->ranks, point->threads, where, allocation->source, size);
+              point->ranks, point->threads, where ? where : "", allocation->source, size);
     free(where);
     free(size);
     return false;

@@ -5,6 +5,7 @@
 #include "run/prepared.h"
 #include "study/placement.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 bool plan_adds_latency(const SweepOptions *options) {
@@ -189,16 +190,12 @@ void plan_destroy(Plan *plan) {
 }
 
 char *plan_run_name(const PlanPoint *point, int repeat) {
-    char *per_node = text_format(point->nodes > 0 ? "_pernode%d" : "", point->ranks_per_node);
-    char *cells = text_format(point->cells > 0 ? "_cells%" PRI_GLOBAL : "", point->cells);
-    char *latency = text_format(point->latency > 0 ? "_latency%.12gus" : "", point->latency * 1e6);
-    char *host = text_format(point->each_node ? "_host%d" : "", point->first_host + 1);
-    char *name = text_format("ranks%d%s_threads%d%s%s%s%s%s_repeat%d", point->ranks, per_node, point->threads,
-                             cells, latency, host, point->binding == BINDING_USER ? "_user" : "",
-                             point->method == METHOD_CLASSIC ? "_classic" : "", repeat + 1);
-    free(host);
-    free(per_node);
-    free(cells);
-    free(latency);
-    return name;
+    char per_node[32] = "", cells[32] = "", latency[48] = "", host[32] = "";
+    if (point->nodes > 0) snprintf(per_node, sizeof per_node, "_pernode%d", point->ranks_per_node);
+    if (point->cells > 0) snprintf(cells, sizeof cells, "_cells%" PRI_GLOBAL, point->cells);
+    if (point->latency > 0) snprintf(latency, sizeof latency, "_latency%.12gus", point->latency * 1e6);
+    if (point->each_node) snprintf(host, sizeof host, "_host%d", point->first_host + 1);
+    return text_format("ranks%d%s_threads%d%s%s%s%s%s_repeat%d", point->ranks, per_node, point->threads,
+                       cells, latency, host, point->binding == BINDING_USER ? "_user" : "",
+                       point->method == METHOD_CLASSIC ? "_classic" : "", repeat + 1);
 }
