@@ -158,6 +158,23 @@ static void a_tapered_wall_cell_has_the_omega_of_its_height(void **state) {
     case_destroy(&flow_case);
 }
 
+/* One cell between two fixed pressures, whose velocity enters with no gradient. */
+static void inflow_from_the_cell_itself_strengthens_the_diagonal(void **state) {
+    (void)state;
+    Case flow_case = channel(MODEL_LAMINAR, 1, 1, false);
+    make_walls_slip(&flow_case);
+    case_set_boundary(&flow_case, "inlet", FIELD_U, BOUNDARY_ZERO_GRADIENT, NULL);
+    case_set_boundary(&flow_case, "inlet", FIELD_P, BOUNDARY_FIXED_VALUE, &(double){0.1});
+    flow_case.fields[FIELD_P].uniform[0] = 0.05;
+    flow_case.settings.iterations = 1;
+    Solution solution = solve_alone(&flow_case);
+    const double walls = 2 * flow_case.settings.viscosity * CHANNEL_LENGTH / 0.5;
+    const double diagonal = (2 + walls) / flow_case.settings.equations[FIELD_U].relaxation;
+    assert_at_most(fabs(solution.fields[FIELD_U][0] - (1 + 0.1 / diagonal)), 1e-6);
+    solution_destroy(&solution);
+    case_destroy(&flow_case);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kovasznay_is_second_order_on_hexahedra),
@@ -167,6 +184,7 @@ int main(void) {
         cmocka_unit_test(cavity_matches_ghia),
         cmocka_unit_test(poiseuille_flow_has_its_pressure_drop_and_wall_force),
         cmocka_unit_test(a_tapered_wall_cell_has_the_omega_of_its_height),
+        cmocka_unit_test(inflow_from_the_cell_itself_strengthens_the_diagonal),
     };
     return cmocka_run_group_tests(tests, start_world, finish_world);
 }

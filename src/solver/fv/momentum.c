@@ -32,6 +32,16 @@ static void add_to_cell(const MomentumEquation *equation, LocalIndex cell, Vec3 
     equation->sums[cell].deferred += (Vec4){residual.x, residual.y, residual.z, 0};
 }
 
+/* What a boundary face adds to its cell's diagonal, before the continuity error is taken off. Inflow that
+ * takes its velocity from the cell would weaken the diagonal, so it counts by its magnitude. */
+static double face_coefficient(const Flow *flow, LocalIndex face, double diffusion) {
+    const double flux = flow->boundary_flux[face];
+    if (flux < 0 && boundary_kind(flow, FIELD_U, face) == BOUNDARY_NORMAL_INFLOW)
+        return fmax(diffusion, -flux);
+    const double share = boundary_share(flow, FIELD_U, face);
+    return fabs(share * diffusion + (1 - share) * flux);
+}
+
 static void add_boundary(const Flow *flow, const MomentumEquation *equation) {
     const Grid *grid = &flow->grid;
     for (LocalIndex face = 0; face < grid->boundary_count; face++) {
@@ -44,7 +54,7 @@ static void add_boundary(const Flow *flow, const MomentumEquation *equation) {
         const BoundaryStress stress = boundary_stress(flow, face);
         add_to_cell(equation, shape->cell,
                     vec3_sub(vec3_add(stress.normal, stress.transposed), vec3_scale(jump, flux)),
-                    boundary_share(flow, FIELD_U, face) * (diffusion - flux));
+                    face_coefficient(flow, face, diffusion) - flux);
     }
     flow_add_work(flow, (StepBytes){.boundary = 360});
 }
