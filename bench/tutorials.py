@@ -90,6 +90,16 @@ def peer_results(solver, walls, ends):
     return last_row("force/*/force.dat")[:3], [last_row(f"{end}/*/*.dat")[0] for end in ends]
 
 
+def peer_cycle(solver, last, length):
+    """Continues from the fields in `last`. Returns the velocity after each further iteration."""
+    end = int(last.name)
+    (solver.folder / "system/controlDict").write_text(
+        f"{solver.control}\nstartFrom latestTime; endTime {end + length}; writeControl timeStep;\n"
+        "writeInterval 1; purgeWrite 0;\n")
+    solver.run(["simpleFoam", "-case", str(solver.folder), "-noFunctionObjects"])
+    return [text_velocity(solver.folder / str(end + 1 + step) / "U") for step in range(length)]
+
+
 def percent_apart(values, reference):
     return 100 * math.dist(values, reference) / math.hypot(*reference)
 
@@ -102,6 +112,8 @@ def main():
     common.add_option(parser, "--ranks", common.counts, "1,3", "haloflow's rank counts")
     parser.add_argument("--drop", nargs=2, metavar="PATCH", default=[],
                         help="the patches between which the pressure drop is taken")
+    parser.add_argument("--cycle", type=int, default=0, metavar="N",
+                        help="for a flow that repeats every N iterations: also compare at the same phase")
     arguments = parser.parse_args()
 
     with peer.scratch(arguments.peer, arguments.case) as solver:
@@ -113,15 +125,22 @@ def main():
         boundary = foam_text(solver.folder / "constant/polyMesh/boundary")
         walls = re.findall(r"(\S+)\s*\{[^}]*\btype\s+wall;", boundary)
         force, pressures = peer_results(solver, walls, arguments.drop)
+        cycle = peer_cycle(solver, last, arguments.cycle) if arguments.cycle else []
     peer_seconds = re.findall(r"^ExecutionTime = (\S+)", log, re.MULTILINE)
 
     table = common.Table(pathlib.Path(arguments.case).name)
+    if cycle:
+        table.row("the peer against itself within a cycle, %",
+                  max(percent_apart(phase, velocity) for phase in cycle))
     for ranks in arguments.ranks:
         record, own_velocity, seconds = run_haloflow(arguments, ranks)
         patches = record["results"]["patches"]
         own_force = [sum(patches[wall]["force"][axis] for wall in walls) for axis in range(3)]
         table.row(f"iterations on {ranks} rank(s)", len(record["iterations"]), len(peer_seconds), within=1.2)
         table.row("  velocity, % apart in L2", percent_apart(own_velocity, velocity), at_most=1)
+        if cycle:
+            table.row("  the same, at the cycle's nearest phase",
+                      min(percent_apart(own_velocity, phase) for phase in cycle), at_most=1)
         table.row("  force on the walls, % apart", percent_apart(own_force, force), at_most=2)
         if arguments.drop:
             first, second = (patches[end]["mean_pressure"] for end in arguments.drop)
