@@ -47,8 +47,9 @@ static void progress_print(const Driver *driver, const SweepLaunch *launch) {
 
 static void failure_print(const Driver *driver, const SweepLaunch *launch, const char *next,
                           const char *why) {
-    if (!driver->sweep->options->quiet)
-        fprintf(stderr, "%s, %s: %.*s\n", launch->run, next, (int)strcspn(why, "\n"), why);
+    int length = (int)strcspn(why, "\n");
+    if (length > 0 && why[length - 1] == ':') length--; /* it introduces the lines that are left out */
+    if (!driver->sweep->options->quiet) fprintf(stderr, "%s, %s: %.*s\n", launch->run, next, length, why);
 }
 
 /* A limit that was only a guess doubles after each hang. */

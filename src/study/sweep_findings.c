@@ -1,5 +1,6 @@
 #include "study/sweep_findings.h"
 
+#include "base/units.h"
 #include "run/json_values.h"
 
 /* The entry of `merged` with the id of `entry`, which is copied there if there is none. */
@@ -9,6 +10,9 @@ static json_t *entry_merge(json_t *merged, const json_t *entry) {
         if (json_equal(json_object_get(known, "id"), json_object_get(entry, "id"))) return known;
     }
     json_t *copy = json_deep_copy(entry);
+    /* These two are the sweep's to count. */
+    json_object_del(copy, "points");
+    json_object_del(copy, "runs");
     json_array_append_new(merged, copy);
     return copy;
 }
@@ -52,6 +56,9 @@ static void finding_print(FILE *stream, const Sweep *sweep, const json_t *findin
         const PlanPoint *point = &sweep->plan.points[json_integer_value(json_array_get(points, i))];
         fprintf(stream, "%s%d rank%s", i > 0 ? ", " : "", point->ranks, point->ranks == 1 ? "" : "s");
         if (point->threads > 1) fprintf(stream, " x %d threads", point->threads);
+        if (point->nodes > 1) fprintf(stream, " on %d nodes", point->nodes);
+        if (sweep->options->cells.count > 1) fprintf(stream, " at %s cells", units_count(point->cells).text);
+        if (point->latency > 0) fprintf(stream, " with %s added", units_time(point->latency).text);
         if (point->method != METHOD_TUNED) fprintf(stream, " %s", method_name(point->method));
         if (point->each_node && sweep->options->hosts.count > 0)
             fprintf(stream, " on %s", sweep->options->hosts.items[point->first_host]);
