@@ -9,6 +9,9 @@ bool error_set(Error *error, ErrorKind kind, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    /* What is quoted from a damaged file must not send control codes to the terminal. */
+    for (char *c = error->message; *c; c++)
+        if (((unsigned char)*c < ' ' && *c != '\n' && *c != '\t') || *c == '\x7f') *c = '?';
     error->kind = kind;
     return false;
 }

@@ -65,7 +65,7 @@ bool units_parse_percentage(const char *text, double *fraction, Error *error) {
     char *end;
     *fraction = strtod(text, &end) / 100;
     const size_t digits = strspn(text, "0123456789.");
-    return (digits > 0 && end == text + digits && strcmp(end, "%") == 0) ||
+    return (digits > 0 && end == text + digits && strcmp(end, "%") == 0 && isfinite(*fraction)) ||
            error_set(error, ERROR_INPUT, "'%s' is not a percentage such as 5%%", text);
 }
 

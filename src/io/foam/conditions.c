@@ -95,15 +95,15 @@ static const Condition CONDITIONS[] = {
     {"nutLowReWallFunction", BOUNDARY_FIXED_VALUE, FOR_NUT, .needs_wall = true},
 };
 
+/* The last in the file counts. */
 static const Entry *find_by_group(const Dictionary *boundary_field, const Entry *described) {
-    for (int i = boundary_field->count - 1; i >= 0; i--) {
-        const Entry *entry = boundary_field->entries[i];
-        if (!entry->dictionary) continue;
-        const char *group = NULL;
-        for (int number = 0; (group = patch_group(described, number)); number++)
-            if (strcmp(group, entry->key) == 0) return entry;
+    const Entry *last = NULL;
+    const char *group = NULL;
+    for (int number = 0; (group = patch_group(described, number)); number++) {
+        const Entry *entry = dictionary_find_literal(boundary_field, group);
+        if (entry && entry->dictionary && (!last || entry->position > last->position)) last = entry;
     }
-    return NULL;
+    return last;
 }
 
 const Dictionary *condition_find(Reader *reader, const Dictionary *boundary_field, const Patch *patch,

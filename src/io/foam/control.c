@@ -33,8 +33,11 @@ static bool mark_patches(Reader *reader, Document *document, const Entry *names,
     bool marked = false;
     for (int i = 0; names && boundary && i < names->token_count; i++) {
         const Token *name = &names->tokens[i];
-        const regex_t *pattern = name->kind == LEXEME_STRING ? document_pattern(document, name->text) : NULL;
-        if (name->kind == LEXEME_STRING ? !pattern : name->text[0] == '$' || name->text[0] == '#')
+        const char *fault = NULL;
+        const regex_t *pattern =
+            name->kind == LEXEME_STRING ? document_pattern(document, name->text, &fault) : NULL;
+        if (fault) return entry_refuse(reader, names, "\"%.100s\" %s", name->text, fault);
+        if (!pattern && (name->text[0] == '$' || name->text[0] == '#'))
             return entry_refuse(reader, names, "expected names or regular expressions");
         for (int patch = 0; patch < boundary->count; patch++)
             if (selects_patch(name, pattern, boundary->entries[patch]))

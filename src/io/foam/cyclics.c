@@ -15,20 +15,15 @@ static bool patch_says(const Entry *patch, const char *key, const char *word) {
     return entry_is(dictionary_find(patch->dictionary, key), word);
 }
 
-static bool names_neighbour(const Entry *patch, const Entry *other) {
+static const Entry *named_neighbour(const Dictionary *boundary, const Entry *patch) {
+    if (!patch || !patch_says(patch, "type", "cyclic")) return NULL;
     const Entry *named = dictionary_find(patch->dictionary, "neighbourPatch");
-    return patch_says(patch, "type", "cyclic") && named && named->token_count == 1 &&
-           strcmp(named->tokens[0].text, other->key) == 0;
+    return named && named->token_count == 1 ? dictionary_find_literal(boundary, named->tokens[0].text) : NULL;
 }
 
 int cyclics_partner(const Dictionary *boundary, int index) {
-    const Entry *patch = boundary->entries[index];
-    if (!patch_says(patch, "type", "cyclic")) return -1;
-    for (int other = 0; other < boundary->count; other++)
-        if (other != index && names_neighbour(patch, boundary->entries[other]) &&
-            names_neighbour(boundary->entries[other], patch))
-            return other;
-    return -1;
+    const Entry *patch = boundary->entries[index], *other = named_neighbour(boundary, patch);
+    return other && other != patch && named_neighbour(boundary, other) == patch ? other->position : -1;
 }
 
 static bool is_rotational(const Entry *patch) {

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PATTERN_MAX_LENGTH = 4096 };
+/* What matching costs for each byte of a name, in bytes copied. */
+enum { MATCH_COST = 8 };
 
 struct Possession {
     Possession *next;
@@ -29,6 +30,7 @@ static void release_dictionary(void *block) {
     Dictionary *dictionary = block;
     tdestroy(dictionary->index, free);
     free((void *)dictionary->entries);
+    free((void *)dictionary->patterned);
     free(dictionary);
 }
 
@@ -39,7 +41,10 @@ static void release_pattern(void *block) {
 
 void document_create(const char *file, Document *document) {
     *document = (Document){0};
-    const Dictionary root = {.name = "", .place = {document_keep(document, text_format("%s", file)), 0}};
+    const Dictionary root = {.name = "",
+                             .place = {document_keep(document, text_format("%s", file)), 0},
+                             .allowance = document_keep(document, ALLOCATE(int64_t, 1))};
+    *root.allowance = (int64_t)ALLOWANCE_MIB << 20;
     document->root = possess(document, COPY(Dictionary, &root, 1), release_dictionary);
 }
 
@@ -52,21 +57,34 @@ void document_destroy(Document *document) {
     *document = (Document){0};
 }
 
-const regex_t *document_pattern(Document *document, const char *text) {
-    static const char ANY_CASE[] = "(?i)";
-    if (strlen(text) > PATTERN_MAX_LENGTH) return NULL;
-    const bool any_case = strncmp(text, ANY_CASE, strlen(ANY_CASE)) == 0;
-    char *whole = text_format("^(%s)$", any_case ? text + strlen(ANY_CASE) : text);
+const regex_t *document_pattern(Document *document, const char *text, const char **fault) {
     regex_t *pattern = ALLOCATE(regex_t, 1);
-    const int failure = regcomp(pattern, whole, REG_EXTENDED | REG_NOSUB | (any_case ? REG_ICASE : 0));
-    free(whole);
-    if (!failure) return possess(document, pattern, release_pattern);
+    _Static_assert(DOCUMENT_MAX_PATTERNS == 2000, "the message states the limit");
+    *fault = ++document->pattern_count > DOCUMENT_MAX_PATTERNS
+                 ? "is past the limit of 2,000 regular expressions in a file"
+                 : pattern_compile(text, pattern);
+    if (!*fault) return possess(document, pattern, release_pattern);
     free(pattern);
     return NULL;
 }
 
-bool pattern_matches(const regex_t *pattern, const char *name) {
-    return pattern && regexec(pattern, name, 0, NULL, 0) == 0;
+void dictionary_charge(const Dictionary *dictionary, int64_t bytes) {
+    *dictionary->allowance -= bytes;
+}
+
+void dictionary_charge_entry(const Dictionary *dictionary, const Entry *entry) {
+    dictionary_charge(dictionary, (int64_t)strlen(entry->key) + entry->token_count);
+    for (int i = 0; i < entry->token_count; i++)
+        dictionary_charge(dictionary, (int64_t)strlen(entry->tokens[i].text));
+}
+
+bool dictionary_is_overdrawn(const Dictionary *dictionary) {
+    return *dictionary->allowance < 0;
+}
+
+bool dictionary_matches(const Dictionary *dictionary, const regex_t *pattern, const char *name) {
+    if (pattern) dictionary_charge(dictionary, MATCH_COST * ((int64_t)strlen(name) + 1));
+    return pattern_matches(pattern, name);
 }
 
 bool token_is(const Token *token, const char *text) {
@@ -83,18 +101,34 @@ static Entry *find_key(const Dictionary *dictionary, const char *key) {
     return found ? *found : NULL;
 }
 
+/* The array doubles whenever its count reaches a power of two. */
+static void append(Entry ***entries, int *count, Entry *entry) {
+    if ((*count & (*count - 1)) == 0) *entries = RESIZE(Entry *, (void *)*entries, 2 * *count + 1);
+    (*entries)[(*count)++] = entry;
+}
+
+static void list_patterns_again(Dictionary *dictionary) {
+    dictionary_charge(dictionary, dictionary->count);
+    dictionary->pattern_count = 0;
+    for (int i = 0; i < dictionary->count; i++)
+        if (dictionary->entries[i]->pattern)
+            append(&dictionary->patterned, &dictionary->pattern_count, dictionary->entries[i]);
+}
+
 void dictionary_put(Document *document, Dictionary *dictionary, const Entry *entry) {
     document->size++;
     Entry *existing = find_key(dictionary, entry->key);
     if (existing) {
+        const Entry former = *existing;
         *existing = *entry;
+        existing->position = former.position;
+        if (!former.pattern != !entry->pattern) list_patterns_again(dictionary);
         return;
     }
-    /* The array doubles whenever its count reaches a power of two. */
-    if ((dictionary->count & (dictionary->count - 1)) == 0)
-        dictionary->entries = RESIZE(Entry *, (void *)dictionary->entries, 2 * dictionary->count + 1);
     Entry *added = COPY(Entry, entry, 1);
-    dictionary->entries[dictionary->count++] = added;
+    added->position = dictionary->count;
+    append(&dictionary->entries, &dictionary->count, added);
+    if (added->pattern) append(&dictionary->patterned, &dictionary->pattern_count, added);
     tsearch(added, &dictionary->index, compare_keys);
 }
 
@@ -104,8 +138,11 @@ Dictionary *dictionary_put_child(Document *document, Dictionary *dictionary, con
         document->size++;
         return existing->dictionary;
     }
-    const Dictionary empty = {
-        .name = entry->key, .place = entry->place, .parent = dictionary, .depth = dictionary->depth + 1};
+    const Dictionary empty = {.name = entry->key,
+                              .place = entry->place,
+                              .parent = dictionary,
+                              .depth = dictionary->depth + 1,
+                              .allowance = dictionary->allowance};
     Dictionary *child = possess(document, COPY(Dictionary, &empty, 1), release_dictionary);
     const Entry holder = {
         .key = entry->key, .pattern = entry->pattern, .place = entry->place, .dictionary = child};
@@ -116,9 +153,14 @@ Dictionary *dictionary_put_child(Document *document, Dictionary *dictionary, con
 void dictionary_remove(Dictionary *dictionary, int position) {
     Entry *removed = dictionary->entries[position];
     tdelete(removed, &dictionary->index, compare_keys);
-    free(removed);
     dictionary->count--;
-    for (int i = position; i < dictionary->count; i++) dictionary->entries[i] = dictionary->entries[i + 1];
+    dictionary_charge(dictionary, dictionary->count - position);
+    for (int i = position; i < dictionary->count; i++) {
+        dictionary->entries[i] = dictionary->entries[i + 1];
+        dictionary->entries[i]->position = i;
+    }
+    if (removed->pattern) list_patterns_again(dictionary);
+    free(removed);
 }
 
 const Entry *dictionary_find_literal(const Dictionary *dictionary, const char *key) {
@@ -129,8 +171,9 @@ const Entry *dictionary_find(const Dictionary *dictionary, const char *key) {
     if (!dictionary) return NULL;
     const Entry *literal = find_key(dictionary, key);
     if (literal) return literal;
-    for (int i = dictionary->count - 1; i >= 0; i--)
-        if (pattern_matches(dictionary->entries[i]->pattern, key)) return dictionary->entries[i];
+    for (int i = dictionary->pattern_count - 1; i >= 0; i--)
+        if (dictionary_matches(dictionary, dictionary->patterned[i]->pattern, key))
+            return dictionary->patterned[i];
     return NULL;
 }
 

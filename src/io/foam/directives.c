@@ -19,6 +19,7 @@ typedef struct {
 
 static bool read_text(const Directive *directive, Dictionary *dictionary, const char *text) {
     Source source;
+    dictionary_charge(dictionary, (int64_t)strlen(text));
     source_open_text(directive->parser->reader, directive->place, text, &source);
     const bool read = parser_read_entries(directive->parser, &source, dictionary, '\0');
     source_close(&source);
@@ -34,9 +35,10 @@ static bool read_file(const Directive *directive, Dictionary *dictionary, const 
             "includes nest more than %d deep or number more than %d; does %s include itself?",
             INCLUDE_MAX_DEPTH, INCLUDE_MAX_COUNT, directive->argument.text);
     Source source;
-    if (!source_open(parser->reader, file, &source)) return false;
+    if (!parser_open(parser, file, &source)) return false;
     parser->include_depth++;
-    const bool read = parser_read_entries(parser, &source, dictionary, '\0');
+    const bool read = parser_check_limits(parser, directive->place) &&
+                      parser_read_entries(parser, &source, dictionary, '\0');
     parser->include_depth--;
     source_close(&source);
     return read;
@@ -75,7 +77,8 @@ static bool include(const Directive *directive) {
     if (file && reader_has_file(reader, file)) return read_file(directive, directive->dictionary, file);
     if (strstr(name, "WM_PROJECT_DIR") || strstr(name, "FOAM_ETC")) return include_etc(directive);
     return reader_refuse(reader, directive->place, "#include \"%s\": %s", name,
-                         file ? "the file is missing" : "a variable in the name is not set");
+                         file ? reader_explain_absence(reader, file)
+                              : "a variable in the name is not set, or the name is too long");
 }
 
 /* Passes `(a=1, b=(x y))` if it follows, and returns it as entries. The caller frees them. */
@@ -102,7 +105,7 @@ static bool include_function(const Directive *directive) {
     const char *call = directive->argument.text;
     const size_t length = strcspn(call, "(");
     const bool quoted = directive->argument.kind == LEXEME_STRING && !call[length];
-    if ((directive->argument.kind != LEXEME_WORD && !quoted) ||
+    if ((directive->argument.kind != LEXEME_WORD && !quoted) || length > KEY_MAX_LENGTH ||
         directive->dictionary->depth >= DICTIONARY_MAX_DEPTH)
         return reader_refuse(parser->reader, directive->place, "#includeFunc needs a function's name");
     directive->source->at -= strlen(call) - length;
@@ -122,26 +125,29 @@ static bool include_function(const Directive *directive) {
     return !forces || read_text(directive, function, arguments);
 }
 
-static void remove_matches(const Directive *directive, const Token *name) {
+static bool remove_matches(const Directive *directive, const Token *name) {
+    Parser *parser = directive->parser;
     Dictionary *dictionary = directive->dictionary;
-    const regex_t *pattern =
-        name->kind == LEXEME_STRING ? document_pattern(directive->parser->document, name->text) : NULL;
-    for (int i = dictionary->count - 1; i >= 0; i--) {
-        const char *key = dictionary->entries[i]->key;
-        if (token_is(name, key) || pattern_matches(pattern, key)) dictionary_remove(dictionary, i);
-    }
+    const Entry *literal = dictionary_find_literal(dictionary, name->text);
+    if (literal) dictionary_remove(dictionary, literal->position);
+    if (name->kind != LEXEME_STRING) return true;
+    const char *fault = NULL;
+    const regex_t *pattern = document_pattern(parser->document, name->text, &fault);
+    if (fault)
+        return literal || reader_refuse(parser->reader, directive->place, "\"%.100s\" %s", name->text, fault);
+    for (int i = dictionary->count - 1; i >= 0 && !dictionary_is_overdrawn(dictionary); i--)
+        if (dictionary_matches(dictionary, pattern, dictionary->entries[i]->key))
+            dictionary_remove(dictionary, i);
+    return true;
 }
 
 static bool remove_entries(const Directive *directive) {
-    if (!token_is(&directive->argument, "(")) {
-        remove_matches(directive, &directive->argument);
-        return true;
-    }
+    if (!token_is(&directive->argument, "(")) return remove_matches(directive, &directive->argument);
     while (!source_accept(directive->source, ')')) {
         Token name;
         if (!parser_read_token(directive->parser, directive->source, &name)) return false;
         if (name.kind == LEXEME_END) return source_expect(directive->source, ')');
-        remove_matches(directive, &name);
+        if (!remove_matches(directive, &name)) return false;
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "io/foam/foam.h"
 
 #include "base/memory.h"
+#include "io/finite.h"
 #include "io/foam/cyclics.h"
 #include "io/foam/polymesh.h"
 #include "io/foam/processors.h"
@@ -79,10 +80,11 @@ bool foam_read_case(const char *folder, bool substitute, Case *flow_case, Error 
     free(start);
     processors_close(&reader);
     if (reader.refusals == 0) cyclics_join_case(flow_case);
-    flow_case->substitutions = reader.substitutions;
-    flow_case->substitution_count = reader.substitution_count;
+    flow_case->substitutions = reader_take_substitutions(&reader, &flow_case->substitution_count);
 
-    if (reader_finish(&reader, error)) return true;
+    if (reader_finish(&reader, error) &&
+        (case_check_finite(flow_case, error) || error_prefix(error, "cannot use %s", folder)))
+        return true;
     case_destroy(flow_case);
     return false;
 }

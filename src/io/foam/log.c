@@ -11,6 +11,11 @@
 #include <zlib.h>
 
 enum { LINE_SIZE = 4096, WARMUP = 5, FEWEST_TIMED = 3, NEIGHBOURS = 5, RANKS_MAX = 1 << 24 };
+/* Logs shrink by about 10 times, and by far more only where one warning repeats. */
+enum { UNPACKED_ALLOWANCE_MIB = 64, UNPACKED_RATIO = 100, ITERATIONS_MAX = 10000000 };
+
+/* Of seconds or of a solver's iterations. Sums of such numbers stay finite. */
+static const double largest_number = 1e12;
 
 /* ExecutionTime is CPU time in hundredths, and ClockTime wall time in whole seconds. */
 static const double cpu_step = 0.01, wall_step = 1;
@@ -54,7 +59,7 @@ static double number_after(const char *line, const char *label) {
     char *end;
     const double number = strtod(at, &end);
     /* A line may have been cut off within the number. */
-    return end > at && *end && isfinite(number) && number >= 0 ? number : NAN;
+    return end > at && *end && number >= 0 && number <= largest_number ? number : NAN;
 }
 
 static bool is_simple_foam(const Start *start) {
@@ -124,7 +129,8 @@ static void line_read(Scan *scan, const char *line) {
         const long ranks = strtol(value, NULL, 10);
         start->log.ranks = ranks > 0 && ranks <= RANKS_MAX ? (int)ranks : 0;
     } else if ((value = header_value(line, "nCells")) || (value = header_value(line, "cells"))) {
-        scan->cells = strtoll(value, NULL, 10);
+        const GlobalIndex cells = strtoll(value, NULL, 10);
+        scan->cells = cells > 0 ? cells : 0;
     } else if ((value = strstr(line, "Solving for "))) {
         solve_read(start, line, value + strlen("Solving for "));
     } else if (after(line, "ExecutionTime")) {
@@ -143,11 +149,22 @@ static bool file_scan(const char *path, Scan *scan, Error *error) {
         return error_set(error, ERROR_INPUT, "it is not a file; name a log such as log.simpleFoam");
     gzFile file = gzopen(path, "rb");
     if (!file) return error_set(error, ERROR_INPUT, "%s", strerror(errno));
-    for (char line[LINE_SIZE]; gzgets(file, line, sizeof line);) line_read(scan, line);
+    const int64_t limit = ((int64_t)UNPACKED_ALLOWANCE_MIB << 20) + UNPACKED_RATIO * (int64_t)status.st_size;
+    for (char line[LINE_SIZE];
+         gztell(file) <= limit && scan->open.count <= ITERATIONS_MAX && gzgets(file, line, sizeof line);)
+        if (line[0] != '\n') line_read(scan, line);
+    const bool too_large = gztell(file) > limit, too_long = scan->open.count > ITERATIONS_MAX;
     int code;
     gzerror(file, &code);
     gzclose(file);
     start_close(scan);
+    if (too_large)
+        return error_set(error, ERROR_INPUT,
+                         "it unpacks to more than %d MiB and %d times its size; gunzip it if that is right",
+                         UNPACKED_ALLOWANCE_MIB, UNPACKED_RATIO);
+    if (too_long)
+        return error_set(error, ERROR_INPUT, "it has more than %d iterations; give its start",
+                         ITERATIONS_MAX);
     return code == Z_OK || error_set(error, ERROR_INPUT, "it cannot be read to its end");
 }
 

@@ -60,7 +60,9 @@ static const Entry *find_path(const Dictionary *scope, char *path) {
 }
 
 const Entry *macro_find(const Dictionary *scope, const char *macro, bool with_patterns) {
-    const int length = (int)strlen(macro);
+    const int length = (int)strnlen(macro, KEY_MAX_LENGTH + 1);
+    dictionary_charge(scope, (int64_t)length * (scope->depth + 1));
+    if (length > KEY_MAX_LENGTH || dictionary_is_overdrawn(scope)) return NULL;
     const bool braced = length > 2 && macro[1] == '{';
     char *name = braced ? text_format("%.*s", length - 3, macro + 2) : text_format("%s", macro + 1);
     /* The name may itself hold variables, as in ${_${FOAM_EXECUTABLE}}. */
@@ -73,6 +75,7 @@ const Entry *macro_find(const Dictionary *scope, const char *macro, bool with_pa
     const bool plain = !strpbrk(name, "./:!");
     const Entry *entry = find_outwards(scope, name, with_patterns && plain);
     if (!entry) entry = find_path(scope, name);
+    if (entry) dictionary_charge_entry(scope, entry);
     free(name);
     return entry;
 }
@@ -84,8 +87,10 @@ bool macro_merge(Reader *reader, Document *document, Place place, const Dictiona
     if (document->size > DOCUMENT_MAX_SIZE || into->depth > DICTIONARY_MAX_DEPTH)
         return reader_refuse(reader, place, "macros expand to more than %d items or %d levels",
                              DOCUMENT_MAX_SIZE, DICTIONARY_MAX_DEPTH);
-    for (int i = 0; i < from->count; i++) {
+    /* The parser refuses an overdrawn document at its next step. */
+    for (int i = 0; i < from->count && !dictionary_is_overdrawn(into); i++) {
         const Entry entry = *from->entries[i];
+        dictionary_charge_entry(into, &entry);
         if (!entry.dictionary)
             dictionary_put(document, into, &entry);
         else if (!macro_merge(reader, document, place, entry.dictionary,
@@ -101,7 +106,7 @@ static char *variable_value(const Reader *reader, const Dictionary *scope, const
     if (strcmp(name, "FOAM_EXECUTABLE") == 0) return text_format("%s", "simpleFoam");
     const Entry *entry = find_outwards(scope, name, false);
     const char *value = entry && entry->token_count == 1 ? entry->tokens[0].text : getenv(name);
-    return value ? text_format("%s", value) : NULL;
+    return value && strnlen(value, PATH_MAX) < PATH_MAX ? text_format("%s", value) : NULL;
 }
 
 static char *expand_tag(const char *path) {
@@ -125,7 +130,9 @@ char *macro_expand_path(const Reader *reader, const Dictionary *scope, const cha
         const bool braced = text[head + 1] == '{';
         const char *start = text + head + 1 + braced, *stop = start + strspn(start, NAME_CHARACTERS);
         char *name = text_format("%.*s", (int)(stop - start), start);
-        char *value = head < PATH_MAX ? variable_value(reader, scope, name) : NULL;
+        const size_t length = strlen(text);
+        dictionary_charge(scope, (int64_t)length);
+        char *value = length < PATH_MAX ? variable_value(reader, scope, name) : NULL;
         char *expanded = NULL;
         if (value && (!braced || *stop == '}')) {
             expanded = text_format("%.*s%s%s", head, text, value, stop + braced);

@@ -11,5 +11,6 @@ const Entry *macro_find(const Dictionary *scope, const char *macro, bool with_pa
 bool macro_merge(Reader *reader, Document *document, Place place, const Dictionary *from, Dictionary *into);
 
 /* Expands a file name's leading <case>, <system>, <constant> or ~, and its macros and environment variables.
- * NULL if one is not defined. The caller frees it. With no reader the case's folder is not defined. */
+ * NULL if one is not defined, or the name outgrows a path. The caller frees it. With no reader the case's
+ * folder is not defined. */
 char *macro_expand_path(const Reader *reader, const Dictionary *scope, const char *path);

@@ -27,11 +27,34 @@ bool parser_in_functions(const Dictionary *dictionary) {
            strcmp(dictionary->parent->place.file, "system/functions") == 0;
 }
 
+bool parser_check_limits(Parser *parser, Place place) {
+    if (parser->document->size > DOCUMENT_MAX_SIZE)
+        return reader_refuse(parser->reader, place, "the file and its macros expand to more than %d items",
+                             DOCUMENT_MAX_SIZE);
+    return !dictionary_is_overdrawn(parser->document->root) ||
+           reader_refuse(parser->reader, place,
+                         "includes, macros and patterns expand to more than %d MiB and %d times the files' "
+                         "size; does one repeat without end?",
+                         ALLOWANCE_MIB, ALLOWANCE_PER_BYTE);
+}
+
 static bool grow(Parser *parser, Place place, int items) {
     parser->document->size += items;
-    return parser->document->size <= DOCUMENT_MAX_SIZE ||
-           reader_refuse(parser->reader, place, "the file and its macros expand to more than %d items",
-                         DOCUMENT_MAX_SIZE);
+    return parser_check_limits(parser, place);
+}
+
+bool parser_open(Parser *parser, const char *file, Source *source) {
+    if (!source_open(parser->reader, file, source)) return false;
+    const int64_t size = source->end - source->bytes;
+    dictionary_charge(parser->document->root, size);
+    for (int i = 0; i < parser->file_count; i++)
+        if (parser->files[i].inode == source->identity.inode &&
+            parser->files[i].device == source->identity.device)
+            return true;
+    dictionary_charge(parser->document->root, -ALLOWANCE_PER_BYTE * size);
+    parser->files = RESIZE(FileIdentity, parser->files, parser->file_count + 1);
+    parser->files[parser->file_count++] = source->identity;
+    return true;
 }
 
 static bool read_typed_list(Parser *parser, Source *source, Token *token) {
@@ -151,6 +174,7 @@ static bool read_value(Parser *parser, Source *source, Dictionary *dictionary, E
 
 static bool merge_macro(Parser *parser, Place place, Dictionary *dictionary, const char *macro) {
     const Entry *named = macro_find(dictionary, macro, true);
+    if (!parser_check_limits(parser, place)) return false;
     if (named && named->dictionary)
         return macro_merge(parser->reader, parser->document, place, named->dictionary, dictionary);
     return parser_in_functions(dictionary) ||
@@ -174,11 +198,13 @@ static bool read_entry(Parser *parser, Source *source, Dictionary *dictionary) {
         key = named->tokens[0];
     }
 
+    if (strnlen(key.text, KEY_MAX_LENGTH + 1) > KEY_MAX_LENGTH)
+        return reader_refuse(parser->reader, place, "a keyword is longer than %d bytes", KEY_MAX_LENGTH);
     Entry entry = {.key = key.text, .place = place};
     if (key.kind == LEXEME_STRING && strpbrk(key.text, ".*+?|([{\\^")) {
-        entry.pattern = document_pattern(parser->document, key.text);
-        if (!entry.pattern)
-            return reader_refuse(parser->reader, place, "\"%.100s\" is not a regular expression", key.text);
+        const char *fault = NULL;
+        entry.pattern = document_pattern(parser->document, key.text, &fault);
+        if (fault) return reader_refuse(parser->reader, place, "\"%.100s\" %s", key.text, fault);
     }
     /* Old cases give their function objects as a list. */
     const bool old_list = !dictionary->parent && token_is(&key, "functions") && source_accept(source, '(');
@@ -224,12 +250,14 @@ static bool read_document(Reader *reader, const char *file, bool as_list, Docume
     document_create(file, document);
     Parser parser = {.reader = reader, .document = document};
     Source source;
-    bool read = source_open(reader, document->root->place.file, &source);
+    bool read = parser_open(&parser, document->root->place.file, &source);
     if (read) {
         read = as_list ? read_list(&parser, &source, document->root)
                        : parser_read_entries(&parser, &source, document->root, '\0');
+        read = read && parser_check_limits(&parser, source.place);
         source_close(&source);
     }
+    free(parser.files);
     if (!read) document_destroy(document);
     return read;
 }

@@ -15,7 +15,14 @@ typedef struct {
     Reader *reader;
     Document *document;
     int include_depth, include_count;
+    FileIdentity *files; /* owned; the different ones that were opened */
+    int file_count;
 } Parser;
+
+/* As source_open, and charged to the document. */
+bool parser_open(Parser *parser, const char *file, Source *source);
+/* Refuses a document that has grown past its limits. */
+bool parser_check_limits(Parser *parser, Place place);
 
 /* Reads entries up to and including `closer`, or to the end of the source for zero. */
 bool parser_read_entries(Parser *parser, Source *source, Dictionary *dictionary, char closer);

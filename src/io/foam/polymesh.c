@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { PATCH_MAX_GROUPS = 100 };
+
 typedef struct {
     const char *name;
     PatchType type;
@@ -136,6 +138,10 @@ static bool read_patches(Reader *reader, const Dictionary *boundary, Mesh *mesh)
         if (snprintf(patch->name, sizeof patch->name, "%s", entry->key) >= NAME_SIZE)
             reader_refuse(reader, entry->place, "a patch's name is longer than %d bytes", NAME_SIZE - 1);
         entry_word(reader, entry_require(reader, entry->dictionary, "type"), NULL);
+        /* Four more tokens make `List<word> N(...)`. */
+        const Entry *groups = dictionary_find(entry->dictionary, "inGroups");
+        if (groups && groups->token_count > PATCH_MAX_GROUPS + 4)
+            entry_refuse(reader, groups, "a patch may be in at most %d groups", PATCH_MAX_GROUPS);
         const PatchTypeRow *type = find_patch_type(entry);
         patch->type = type ? type->type : PATCH_GENERIC;
         patch->start = read_face_number(reader, entry, "startFace", mesh);

@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A line of the file becomes a list as long as its patch. */
+enum { PATCH_MAX_LISTS = 64 };
+
 /* The values of one entry over the whole mesh or one of its patches, while they are gathered. */
 typedef struct Gathering {
     char *key;
@@ -48,7 +51,12 @@ static void gather(Reader *reader, const Entry *entry, Target target, Gathering 
     const ScalarList given = values_of(entry, item);
     const int components = given.components;
     if (components != 1 && components != 3) return;
-    while (*list && strcmp((*list)->key, entry->key) != 0) list = &(*list)->next;
+    int others = 0;
+    for (; *list && strcmp((*list)->key, entry->key) != 0; list = &(*list)->next) others++;
+    if (others == PATCH_MAX_LISTS) {
+        entry_refuse(reader, entry, "a condition may have at most %d entries of values", PATCH_MAX_LISTS);
+        return;
+    }
     if (!*list) {
         *list = ALLOCATE(Gathering, 1);
         (*list)->key = text_format("%s", entry->key);

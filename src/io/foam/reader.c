@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <errno.h>
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +41,10 @@ bool reader_refuse(Reader *reader, Place place, const char *format, ...) {
     return false;
 }
 
+static int compare_lines(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
 void reader_supply(Reader *reader, Place place, const char *subject, const char *format, ...) {
     if (!reader->substitute) return;
     char instead[256], text[512];
@@ -48,13 +54,25 @@ void reader_supply(Reader *reader, Place place, const char *subject, const char 
     va_end(arguments);
     snprintf(text, sizeof text, "%.200s -> %s", subject, instead);
     char *line = describe(place, text);
-    for (int i = 0; i < reader->substitution_count; i++)
-        if (strcmp(reader->substitutions[i], line) == 0) {
-            free(line);
-            return;
-        }
-    reader->substitutions = RESIZE(char *, reader->substitutions, reader->substitution_count + 1);
-    reader->substitutions[reader->substitution_count++] = line;
+    if (tfind(line, &reader->substitution_index, compare_lines)) {
+        free(line);
+        return;
+    }
+    tsearch(line, &reader->substitution_index, compare_lines);
+    const int count = reader->substitution_count++;
+    /* The array doubles whenever its count reaches a power of two. */
+    if ((count & (count - 1)) == 0)
+        reader->substitutions = RESIZE(char *, reader->substitutions, 2 * count + 1);
+    reader->substitutions[count] = line;
+}
+
+char **reader_take_substitutions(Reader *reader, int *count) {
+    char **substitutions = reader->substitutions;
+    *count = reader->substitution_count;
+    for (int i = 0; i < *count; i++) tdelete(substitutions[i], &reader->substitution_index, compare_lines);
+    reader->substitutions = NULL;
+    reader->substitution_count = 0;
+    return substitutions;
 }
 
 void reader_substitute(Reader *reader, Place place, const char *subject, const char *cause,
@@ -103,6 +121,21 @@ bool reader_has_file(const Reader *reader, const char *file) {
     const bool found = path != NULL;
     free(path);
     return found;
+}
+
+const char *reader_explain_absence(const Reader *reader, const char *file) {
+    char *path = full_path(reader, file, "");
+    struct stat status;
+    const char *cause = "it is a pipe, a socket or a device, not a file";
+    if (stat(path, &status) == 0) {
+        if (S_ISDIR(status.st_mode)) cause = "it is a folder, not a file";
+    } else if (errno != ENOENT && errno != ENOTDIR) {
+        cause = strerror(errno);
+    } else {
+        cause = lstat(path, &status) == 0 ? "it is a link to a file that is missing" : "the file is missing";
+    }
+    free(path);
+    return cause;
 }
 
 const char *reader_choose(const Reader *reader, const char *older, const char *modular) {

@@ -32,9 +32,10 @@ typedef struct {
     Origin origin;
     char **substitutions;
     int substitution_count;
-    int substitutable; /* the refusals that `substitute` would have spared */
-    int refusals;      /* repeated ones too */
-    int unlisted;      /* those that did not fit in `reasons` */
+    void *substitution_index; /* a tsearch tree of them */
+    int substitutable;        /* the refusals that `substitute` would have spared */
+    int refusals;             /* repeated ones too */
+    int unlisted;             /* those that did not fit in `reasons` */
     char reasons[ERROR_MESSAGE_SIZE - 512];
 } Reader;
 
@@ -48,6 +49,8 @@ void reader_substitute(Reader *reader, Place place, const char *subject, const c
 /* Lists what only follows from another substitution, and so is no reason of its own for a refusal. */
 void reader_supply(Reader *reader, Place place, const char *subject, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+/* Hands the substitutions over to the caller. */
+char **reader_take_substitutions(Reader *reader, int *count);
 /* Whether the case may lack settings only because it was written for another solver or model. */
 bool reader_adapts(const Reader *reader);
 /* True if nothing was refused. Otherwise `error` lists the reasons. */
@@ -56,6 +59,8 @@ bool reader_finish(const Reader *reader, Error *error);
 /* The path of `file`, or of its gzipped form; NULL if neither is a regular file. The caller frees it. */
 char *reader_locate(const Reader *reader, const char *file);
 bool reader_has_file(const Reader *reader, const char *file);
+/* Why reader_locate finds nothing, as a text that need not be freed. */
+const char *reader_explain_absence(const Reader *reader, const char *file);
 /* Of two names for one file, that which exists. If both or neither do, that which the case's solver reads. */
 const char *reader_choose(const Reader *reader, const char *older, const char *modular);
 bool reader_has_folder(const Reader *reader, const char *folder);

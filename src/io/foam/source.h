@@ -6,9 +6,16 @@
 #include "io/foam/reader.h"
 
 #include <stddef.h>
+#include <sys/types.h>
+
+typedef struct {
+    dev_t device;
+    ino_t inode;
+} FileIdentity;
 
 typedef struct {
     Reader *reader;
+    FileIdentity identity;
     Place place;          /* of the cursor */
     char *bytes;          /* owned; a zero follows the last */
     const char *at, *end; /* the cursor, and that zero */

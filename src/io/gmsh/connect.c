@@ -33,6 +33,25 @@ static int list_points(const void *context, GlobalIndex item, GlobalIndex corner
     return count;
 }
 
+/* Each cell has been turned to have a volume above zero, so one that was inside out now sees a face that it
+ * shares from its neighbour's side. */
+static bool turn_alike(const Sides *sides, GlobalIndex first, GlobalIndex second) {
+    GlobalIndex ours[CORNERS_MAX] = {0}, theirs[CORNERS_MAX] = {0};
+    list_points(sides, first, ours);
+    const int count = list_points(sides, second, theirs);
+    for (int i = 0; i < count; i++)
+        if (theirs[i] == ours[0] && theirs[(i + 1) % count] == ours[1]) return true;
+    return false;
+}
+
+static bool refuse_overlap(const Sides *sides, GlobalIndex side, const char *cause, Error *error) {
+    GlobalIndex corners[CORNERS_MAX] = {0};
+    list_points(sides, side, corners);
+    const Vec3 at = sides->file->points[corners[0]];
+    return error_set(error, ERROR_INPUT, "cells overlap: %s the face at (%g, %g, %g)", cause, at.x, at.y,
+                     at.z);
+}
+
 static bool pair_sides(const Sides *sides, Mesh *mesh, Error *error) {
     for (GlobalIndex side = 0; side < sides->side_count; side++) {
         const GlobalIndex first = sides->partner[side];
@@ -40,17 +59,15 @@ static bool pair_sides(const Sides *sides, Mesh *mesh, Error *error) {
             mesh->face_count += count_corners(sides->file, side) > 0;
             continue;
         }
-        if (sides->partner[first] != first) {
-            GlobalIndex corners[CORNERS_MAX] = {0};
-            list_points(sides, side, corners);
-            const Vec3 at = sides->file->points[corners[0]];
-            return error_set(error, ERROR_INPUT, "cells overlap: three share the face at (%g, %g, %g)", at.x,
-                             at.y, at.z);
-        }
+        if (sides->partner[first] != first) return refuse_overlap(sides, side, "three share", error);
+        if (turn_alike(sides, first, side))
+            return refuse_overlap(sides, side, "one is inverted, of the two that share", error);
         sides->partner[first] = side;
         mesh->internal_face_count++;
     }
-    return true;
+    const GlobalIndex ends = sides->file->extruded ? 2 * mesh->cell_count : 0;
+    return mesh->face_count > mesh->internal_face_count + ends ||
+           error_set(error, ERROR_INPUT, "cells overlap: the mesh has no boundary");
 }
 
 /* By owner, then by neighbour. */

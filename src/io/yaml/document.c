@@ -8,6 +8,8 @@
 #include <stdarg.h>
 
 enum { BYTES_MAX = 1 << 20, DEPTH_MAX = 16, TAB_WIDTH = 8, NAMES_SHOWN = 20 };
+/* libyaml compares each of these with all before it. */
+enum { ANCHORS_MAX = 1000, DIRECTIVES_MAX = 100 };
 
 /* The file's own step of indentation, where some lines have it in spaces. */
 static size_t find_tab_width(const char *bytes) {
@@ -50,15 +52,41 @@ static bool refuse_syntax(const Document *document, const yaml_parser_t *parser)
                      parser->problem_mark.line + 1, parser->problem ? parser->problem : "out of memory");
 }
 
+static bool sets_anchor(const yaml_event_t *event) {
+    return (event->type == YAML_SCALAR_EVENT && event->data.scalar.anchor) ||
+           (event->type == YAML_SEQUENCE_START_EVENT && event->data.sequence_start.anchor) ||
+           (event->type == YAML_MAPPING_START_EVENT && event->data.mapping_start.anchor);
+}
+
+/* By tokens, since the parser takes all of a document's directives in one step. */
+static bool check_directives(Document *document, yaml_parser_t *parser) {
+    int directives = 0, open = 0;
+    /* Faults of syntax and of depth are left to check_outline. */
+    for (yaml_token_t token;
+         open <= DEPTH_MAX && yaml_parser_scan(parser, &token) && token.type != YAML_NO_TOKEN;) {
+        const Item place = {.document = document, .line = (int)token.start_mark.line + 1};
+        directives += token.type == YAML_TAG_DIRECTIVE_TOKEN;
+        open += token.type == YAML_FLOW_SEQUENCE_START_TOKEN || token.type == YAML_FLOW_MAPPING_START_TOKEN;
+        open -= open > 0 &&
+                (token.type == YAML_FLOW_SEQUENCE_END_TOKEN || token.type == YAML_FLOW_MAPPING_END_TOKEN);
+        yaml_token_delete(&token);
+        if (directives > DIRECTIVES_MAX)
+            return item_refuse(place, "more than %d %%TAG directives", DIRECTIVES_MAX);
+    }
+    return true;
+}
+
 /* The loader would ignore a second document, and takes quadratic time over deep nesting. */
 static bool check_outline(Document *document, yaml_parser_t *parser) {
-    int depth = 0, mappings = 0;
+    int depth = 0, mappings = 0, anchors = 0;
     for (yaml_event_type_t type = YAML_NO_EVENT; type != YAML_STREAM_END_EVENT;) {
         yaml_event_t event;
         if (!yaml_parser_parse(parser, &event)) return refuse_syntax(document, parser);
         type = event.type;
         const Item place = {.document = document, .line = (int)event.start_mark.line + 1};
+        anchors += sets_anchor(&event);
         yaml_event_delete(&event);
+        if (anchors > ANCHORS_MAX) return item_refuse(place, "more than %d anchors", ANCHORS_MAX);
         if (type == YAML_MAPPING_START_EVENT && depth == 0 && ++mappings > 1)
             return item_refuse(place, "a second document starts here; a file holds one case");
         depth += type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT;
@@ -88,8 +116,9 @@ bool document_open(const char *path, Document *document, Error *error) {
     char *bytes = whole_file_read(path, BYTES_MAX, &size, error);
     if (!bytes) return error_prefix(error, "%s", path);
     unsigned char *text = expand_indentation(bytes, &size);
-    const bool parsed =
-        parse_with(check_outline, document, text, size) && parse_with(load_tree, document, text, size);
+    const bool parsed = parse_with(check_directives, document, text, size) &&
+                        parse_with(check_outline, document, text, size) &&
+                        parse_with(load_tree, document, text, size);
     free(text);
     free(bytes);
     return parsed;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cases/compose.h"
+#include "io/finite.h"
 #include "io/gmsh/gmsh.h"
 #include "io/whole_file.h"
 #include "io/yaml/boundaries.h"
@@ -94,7 +95,8 @@ static bool read_controls(Item root, Settings *settings) {
 
 static bool read_direction(Item item, Vec3 *direction) {
     if (!item_vector(item, direction)) return false;
-    if (vec3_length(*direction) == 0) return item_refuse(item, "%s must not be zero", item.key);
+    if (!isnormal(vec3_dot(*direction, *direction)))
+        return item_refuse(item, "%s must not be zero, or too long to measure", item.key);
     *direction = vec3_scale(*direction, 1 / vec3_length(*direction));
     return true;
 }
@@ -123,7 +125,8 @@ bool yaml_read_case(const char *path, Case *flow_case, Error *error) {
                       read_controls(root, settings) && item_require(root, "boundaries") &&
                       read_mesh(root, &flow_case->mesh) &&
                       boundaries_read(item_find(root, "boundaries"), flow_case) &&
-                      read_forces(item_find(root, "forces"), flow_case);
+                      read_forces(item_find(root, "forces"), flow_case) &&
+                      (case_check_finite(flow_case, error) || error_prefix(error, "%s", path));
     document_close(&document);
     if (read)
         case_empty_single_layer(flow_case);

@@ -1,0 +1,11 @@
+#pragma once
+
+/* POSIX extended regular expressions that match whole names. A leading (?i) ignores case. */
+
+#include <regex.h>
+#include <stdbool.h>
+
+/* Returns NULL, and the caller then calls regfree; or a constant that says what is wrong with `text`. */
+const char *pattern_compile(const char *text, regex_t *pattern);
+/* NULL matches nothing. */
+bool pattern_matches(const regex_t *pattern, const char *name);
