@@ -1,21 +1,18 @@
 # Finds HDF5, refuses one that was not built for the chosen MPI, and makes the target parallel_hdf5.
 
 # Sets `target` and `libraries`. One that the user names comes first, then Debian's for this MPI, then
-# whichever CMake or pkg-config knows.
+# whichever CMake finds.
 macro(find_hdf5 target libraries)
+  find_path(hdf5_prefix include/H5pubconf.h PATHS ${CMAKE_PREFIX_PATH} ENV CMAKE_PREFIX_PATH
+            NO_DEFAULT_PATH NO_CACHE)
+  find_file(hdf5_package hdf5.pc PATHS ENV PKG_CONFIG_PATH NO_DEFAULT_PATH NO_CACHE)
   if(NOT HDF5_ROOT AND NOT DEFINED ENV{HDF5_ROOT})
-    find_path(named_hdf5 include/H5pubconf.h PATHS ${CMAKE_PREFIX_PATH} ENV CMAKE_PREFIX_PATH
-              NO_DEFAULT_PATH NO_CACHE)
-    if(named_hdf5)
-      cmake_path(SET HDF5_ROOT NORMALIZE ${named_hdf5})
+    if(hdf5_prefix)
+      cmake_path(SET HDF5_ROOT NORMALIZE ${hdf5_prefix})
+    elseif(hdf5_package AND NOT hdf5_package MATCHES "^/usr/lib/")
+      pkg_check_modules(PC_HDF5 IMPORTED_TARGET hdf5)
     elseif(debian_mpi)
       pkg_check_modules(PC_HDF5 IMPORTED_TARGET hdf5-${debian_mpi})
-    endif()
-    if(NOT named_hdf5 AND NOT PC_HDF5_FOUND)
-      find_file(named_hdf5_pc hdf5.pc PATHS ENV PKG_CONFIG_PATH NO_DEFAULT_PATH NO_CACHE)
-      if(named_hdf5_pc)
-        pkg_check_modules(PC_HDF5 IMPORTED_TARGET hdf5)
-      endif()
     endif()
   endif()
   if(TARGET PkgConfig::PC_HDF5)
