@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/memory_limit.h"
+
 #include <malloc.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -9,10 +11,12 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-enum { CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 2 << 20, LARGE_BLOCK = 1 << 20 };
+enum { CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 2 << 20, LARGE_BLOCK = 1 << 20, WATCHED_BLOCK = 64 << 20 };
 
 static _Noreturn void out_of_memory(size_t count, size_t size) {
-    fprintf(stderr, "haloflow: out of memory: %.3g more bytes were needed\n", (double)count * (double)size);
+    fprintf(stderr,
+            "haloflow: out of memory: %.3g more bytes were needed. Give it more memory, or more nodes\n",
+            (double)count * (double)size);
     _Exit(1);
 }
 
@@ -38,7 +42,10 @@ void *memory_reserve(size_t count, size_t size) {
     return block;
 }
 
+/* Linux grants what it does not have, and kills the process, with no word, when that is written to. */
 void *memory_allocate(size_t count, size_t size) {
+    const size_t bytes = total_bytes(count, size);
+    if (bytes >= WATCHED_BLOCK && !memory_admit((double)bytes, "", &(Error){0})) out_of_memory(count, size);
     return memset(memory_reserve(count, size), 0, count * size);
 }
 

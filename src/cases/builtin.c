@@ -12,12 +12,13 @@ enum { MOST_CELLS = 300000000 };
 typedef struct {
     const char *name;
     GlobalIndex default_cells, least_cells;
+    bool turbulent;
     void (*create)(GlobalIndex cells, Case *flow_case);
 } BuiltinCase;
 
 static const BuiltinCase CASES[] = {
-    {"cavity", 110592, 8, cavity_create},
-    {"windtunnel", 200000, 2000, windtunnel_create},
+    {"cavity", 110592, 8, false, cavity_create},
+    {"windtunnel", 200000, 2000, true, windtunnel_create},
 };
 
 static const BuiltinCase *find_case(const char *name) {
@@ -29,6 +30,19 @@ static const BuiltinCase *find_case(const char *name) {
 
 bool builtin_case_exists(const char *name) {
     return find_case(name) != NULL;
+}
+
+const char *builtin_case_name_at(int index) {
+    return index < COUNT_OF(CASES) ? CASES[index].name : NULL;
+}
+
+/* Hexahedra have three faces each, and a few more at the boundary. */
+CaseSize builtin_case_size(const char *name, GlobalIndex cells) {
+    const BuiltinCase *builtin = find_case(name);
+    if (!builtin || cells > MOST_CELLS) return (CaseSize){0};
+    const double count = (double)(cells ? cells : builtin->default_cells);
+    return (CaseSize){
+        .cells = count, .faces = 3 * count, .solved_faces = 3 * count, .turbulent = builtin->turbulent};
 }
 
 bool builtin_case_create(const char *name, GlobalIndex cells, Case *flow_case, Error *error) {

@@ -1,8 +1,13 @@
 #pragma once
 
-#include "cases/case.h"
+#include "cases/footprint.h"
 
 bool builtin_case_exists(const char *name);
+/* NULL past the last. */
+const char *builtin_case_name_at(int index);
+
+/* Before it is built. Zeros for an unknown name, or more cells than it takes. */
+CaseSize builtin_case_size(const char *name, GlobalIndex cells);
 
 /* Builds the named case with about `cells` cells, or at its default size for 0. */
 bool builtin_case_create(const char *name, GlobalIndex cells, Case *flow_case, Error *error);

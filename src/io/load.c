@@ -1,6 +1,7 @@
 #include "io/load.h"
 
 #include "cases/builtin.h"
+#include "io/foam/face_count.h"
 #include "io/foam/foam.h"
 #include "io/foam/reader.h"
 #include "io/gmsh/gmsh.h"
@@ -51,8 +52,16 @@ static bool refuse_bare_mesh(const char *name, Error *error) {
                      name);
 }
 
+/* A Gmsh file states its counts only part of the way in, so its reader sees to this. */
+bool load_admit(const char *name, LoadOptions options, Error *error) {
+    const CaseSize size = builtin_case_exists(name) ? builtin_case_size(name, options.cells)
+                                                    : (CaseSize){.faces = foam_least_faces(name)};
+    return footprint_admit(size, options.sets_up, error) || error_prefix(error, "%s", name);
+}
+
 bool load_case(const char *name, LoadOptions options, Case *flow_case, Error *error) {
     *flow_case = (Case){0};
+    if (!load_admit(name, options, error)) return false;
     if (builtin_case_exists(name)) return create_builtin(name, options.cells, flow_case, error);
     InputKind kind = INPUT_FOAM;
     if (!classify(name, options.cells, &kind, error)) return false;
@@ -63,6 +72,7 @@ bool load_case(const char *name, LoadOptions options, Case *flow_case, Error *er
 
 bool load_mesh(const char *name, GlobalIndex cells, Mesh *mesh, Error *error) {
     *mesh = (Mesh){0};
+    if (!load_admit(name, (LoadOptions){.cells = cells}, error)) return false;
     if (!builtin_case_exists(name)) {
         InputKind kind = INPUT_FOAM;
         if (!classify(name, cells, &kind, error)) return false;

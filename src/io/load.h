@@ -5,7 +5,11 @@
 typedef struct {
     GlobalIndex cells; /* of a built-in case; 0 when not given, and refused for a case with its own mesh */
     bool substitute;   /* take the nearest supported physics, and list it in the case's substitutions */
+    bool sets_up;      /* the geometry will follow, so a mesh that leaves no room for it is refused unread */
 } LoadOptions;
+
+/* Refuses a mesh whose stated counts are too large for this process's memory. Loading starts with this. */
+bool load_admit(const char *name, LoadOptions options, Error *error);
 
 /* `name` is a command's CASE: an OpenFOAM case folder, a YAML case file or a built-in name. The mesh has
  * passed mesh_check_topology. On failure nothing is left to destroy. */

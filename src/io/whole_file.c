@@ -1,6 +1,7 @@
 #include "io/whole_file.h"
 
 #include "base/memory.h"
+#include "base/memory_limit.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -19,7 +20,8 @@ static bool measure(const char *path, size_t most_bytes, size_t *size, Error *er
 }
 
 char *whole_file_read(const char *path, size_t most_bytes, size_t *size, Error *error) {
-    if (!measure(path, most_bytes, size, error)) return NULL;
+    if (!measure(path, most_bytes, size, error) || !memory_admit((double)*size, "reading it", error))
+        return NULL;
     FILE *stream = fopen(path, "rb");
     if (!stream) {
         error_set(error, ERROR_INPUT, "%s", strerror(errno));

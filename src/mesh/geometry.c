@@ -1,6 +1,7 @@
 #include "mesh/geometry.h"
 
 #include "base/memory.h"
+#include "mesh/capacity.h"
 
 #include <stdlib.h>
 
@@ -149,6 +150,10 @@ static void find_thin_directions(const Mesh *mesh, Geometry *geometry) {
 }
 
 bool geometry_create(const Mesh *mesh, Geometry *geometry, Error *error) {
+    *geometry = (Geometry){0};
+    const double bytes = 2 * sizeof(Vec3) * (double)mesh_polygon_count(mesh) +
+                         (sizeof(Vec3) + sizeof(double) + sizeof(CellSum)) * (double)mesh->cell_count;
+    if (!mesh_admit(bytes, "the mesh with its geometry", error)) return false;
     *geometry = (Geometry){
         .face_area = ALLOCATE(Vec3, mesh_polygon_count(mesh)),
         .face_centre = ALLOCATE(Vec3, mesh_polygon_count(mesh)),

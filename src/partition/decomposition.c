@@ -42,9 +42,9 @@ bool decomposition_create(const Mesh *mesh, const Geometry *geometry, const int 
     assign_faces(decomposition);
 
     for (int part = 0; part < part_count; part++) {
-        /* A matrix has an entry for each cell and two for each face. */
+        /* A matrix has an entry for each cell and two for each face, and needs room for its padding. */
         const GlobalIndex cells = cell_start[part + 1];
-        if (cells + 2 * face_start[part + 1] <= LOCAL_INDEX_MAX) continue;
+        if (cells + 2 * face_start[part + 1] <= LOCAL_INDEX_MAX / 2) continue;
         decomposition_destroy(decomposition);
         return error_set(error, ERROR_INPUT,
                          "%" PRI_GLOBAL " cells are too many for one core: use more ranks", cells);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "cases/balance.h"
+#include "cases/builtin.h"
 #include "cases/piece.h"
 #include "cases/split.h"
 #include "mesh/wall_distance.h"
@@ -21,6 +22,7 @@ typedef struct {
     Splitter splitter;
     const Cutting *cutting; /* borrowed */
     CaseSource source;
+    JobMemory memory;
     bool keeps_points;
 } WholeCase;
 
@@ -80,7 +82,12 @@ static void keep_cut(const WholeCase *whole) {
 
 static bool prepare_case(const RunOptions *options, WholeCase *whole, json_t *record, Stopwatch *stopwatch,
                          Error *error) {
-    const LoadOptions load = {.cells = options->cells, .substitute = options->substitute};
+    const bool solves_all = options->piece == 0;
+    const LoadOptions load = {
+        .cells = options->cells, .substitute = options->substitute, .sets_up = solves_all};
+    if (solves_all &&
+        !job_memory_admit(&whole->memory, builtin_case_size(options->case_name, options->cells), error))
+        return error_prefix(error, "%s", options->case_name);
     if (!prepared_or_load_case(whole->source.name, load, &whole->flow_case, error)) {
         *whole = (WholeCase){0};
         return false;
@@ -95,6 +102,7 @@ static bool prepare_case(const RunOptions *options, WholeCase *whole, json_t *re
     }
     stopwatch_lap(stopwatch, "read");
     if (!check_iterations(options, &whole->flow_case.settings, error) ||
+        !job_memory_admit(&whole->memory, case_size(&whole->flow_case), error) ||
         !cut_case(whole, record, stopwatch, error))
         return error_prefix(error, "%s", options->case_name);
     if (whole->source.keeps_cut) keep_cut(whole);
@@ -163,10 +171,11 @@ bool distribute_case(const World *world, const RunOptions *options, CasePart *pa
                      json_t *record, Error *error) {
     Cutting cutting = {.layout = {world->rank_count, world->threads, world->node_count, world->node_of_rank}};
     if (!partition_parse_choice(options->decomposition, &cutting.own, error)) return false;
-    WholeCase whole = {.cutting = &cutting, .keeps_points = options->fields};
+    WholeCase whole = {
+        .cutting = &cutting, .memory = job_memory_gather(world), .keeps_points = options->fields};
     const double started = clock_now();
-    const PartsOutcome outcome =
-        distribute_prepared(world, options, &cutting, parts, drawing, record, &whole.source, error);
+    const PartsOutcome outcome = distribute_prepared(world, options, &cutting, &whole.memory, parts, drawing,
+                                                     record, &whole.source, error);
     if (outcome == PARTS_FAILED) return false;
     if (outcome == PARTS_NOT_PREPARED)
         return distribute_whole(world, options, &whole, parts, drawing, record, error);

@@ -1,6 +1,10 @@
 #include "run/distribute_prepared.h"
 
+#include "run/json_values.h"
+#include "run/prepared_part.h"
 #include "run/substitutions.h"
+
+#include <stdlib.h>
 
 /* What rank 0 tells the others. */
 typedef struct {
@@ -58,14 +62,51 @@ static bool find(const RunOptions *options, const Cutting *cutting, CaseSource *
     return true;
 }
 
+/* A partition's record tells neither the model nor which boundary faces are solved, so this takes the least.
+ */
+static bool admit(const RunOptions *options, const JobMemory *memory, const json_t *kept, Error *error) {
+    const json_t *mesh = json_object_get(kept, "mesh");
+    const CaseSize size = {.cells = fmax(0, json_number_at(mesh, "cells")),
+                           .solved_faces = fmax(0, json_number_at(mesh, "internal_faces"))};
+    return !kept || job_memory_admit(memory, size, error) || error_prefix(error, "%s", options->case_name);
+}
+
+/* Collective. Each rank has read alone, and perhaps from its own node's copy. Parts that do not fit together
+ * would wait for one another without end. `kept` is rank 0's. */
+static bool parts_fit_together(const World *world, const CasePart *parts, const json_t *kept) {
+    enum { BALANCE, CELLS, SUM_COUNT };
+    uint64_t sums[SUM_COUNT] = {0};
+    for (int thread = 0; thread < world->threads; thread++) {
+        sums[BALANCE] += prepared_part_balance(&parts[thread], world->rank * world->threads + thread);
+        sums[CELLS] += (uint64_t)parts[thread].subdomain.cell_count;
+    }
+    uint64_t *all = world_gather(world, sums, 1, sizeof sums);
+    if (world->rank != 0) return true;
+    for (int i = SUM_COUNT; i < SUM_COUNT * world->rank_count; i++) sums[i % SUM_COUNT] += all[i];
+    free(all);
+    return sums[BALANCE] == 0 &&
+           (double)sums[CELLS] == json_number_at(json_object_get(kept, "mesh"), "cells");
+}
+
+static bool refuse_misfit(const char *folder, const Cutting *cutting, Error *error) {
+    char *name = prepared_partition_name(cutting);
+    error_set(error, ERROR_INPUT,
+              "%s/%s: its parts do not fit together: it is damaged, or differs between nodes", folder, name);
+    free(name);
+    return false;
+}
+
 PartsOutcome distribute_prepared(const World *world, const RunOptions *options, const Cutting *cutting,
-                                 CasePart *parts, Drawing *drawing, json_t *record, CaseSource *source,
-                                 Error *error) {
+                                 const JobMemory *memory, CasePart *parts, Drawing *drawing, json_t *record,
+                                 CaseSource *source, Error *error) {
     Finding finding = {0};
     json_t *kept = NULL;
-    if (!world_agree(world, world->rank != 0 || find(options, cutting, source, &finding, &kept, error),
-                     error))
+    const bool ready = world->rank != 0 || (find(options, cutting, source, &finding, &kept, error) &&
+                                            admit(options, memory, kept, error));
+    if (!world_agree(world, ready, error)) {
+        json_decref(kept);
         return PARTS_FAILED;
+    }
     world_broadcast(world, &finding, sizeof finding);
     if (!finding.found) return PARTS_NOT_PREPARED;
 
@@ -79,6 +120,9 @@ PartsOutcome distribute_prepared(const World *world, const RunOptions *options, 
     } else if (!world_agree(world,
                             prepared_partition_read_rank(folder, finding.label.checksum, cutting, world->rank,
                                                          parts, options->fields ? drawing : NULL, error),
+                            error) ||
+               !world_agree(world,
+                            parts_fit_together(world, parts, kept) || refuse_misfit(folder, cutting, error),
                             error)) {
         for (int thread = 0; thread < world->threads; thread++) case_part_destroy(&parts[thread]);
         outcome = PARTS_FAILED;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cases/part.h"
+#include "run/job_memory.h"
 #include "run/prepared.h"
 #include "run/run.h"
 
@@ -17,5 +18,5 @@ typedef enum { PARTS_READ, PARTS_NOT_PREPARED, PARTS_FAILED } PartsOutcome;
  * drawing, if this layout was prepared; rank 0 then adds the partition's record to `record`. If it was not,
  * rank 0 gets `source`. */
 PartsOutcome distribute_prepared(const World *world, const RunOptions *options, const Cutting *cutting,
-                                 CasePart *parts, Drawing *drawing, json_t *record, CaseSource *source,
-                                 Error *error);
+                                 const JobMemory *memory, CasePart *parts, Drawing *drawing, json_t *record,
+                                 CaseSource *source, Error *error);

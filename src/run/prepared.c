@@ -1,6 +1,7 @@
 #include "run/prepared.h"
 
 #include "base/memory.h"
+#include "base/memory_limit.h"
 #include "cases/balance.h"
 #include "cases/builtin.h"
 #include "io/yaml/yaml_case.h"
@@ -12,6 +13,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool prepared_folder_exists(const char *name) {
@@ -60,11 +62,22 @@ bool case_is_from_openfoam(const char *name) {
            (prepared_label_read(name, &label, &unused) && label.from_openfoam);
 }
 
+/* A case takes more in memory than in its file. */
+static bool admit_case(const char *folder, Error *error) {
+    char *path = text_format("%s/%s", folder, PREPARED_CASE_FILE);
+    struct stat status;
+    const bool fits = stat(path, &status) != 0 ||
+                      memory_admit((double)status.st_size, "reading the whole case", error) ||
+                      error_prefix(error, "%s", path);
+    free(path);
+    return fits;
+}
+
 bool prepared_or_load_case(const char *name, LoadOptions options, Case *flow_case, Error *error) {
     if (!prepared_folder_exists(name)) return load_case(name, options, flow_case, error);
     *flow_case = (Case){0};
     PreparedLabel label;
-    return prepared_folder_open(name, options.cells, &label, error) &&
+    return prepared_folder_open(name, options.cells, &label, error) && admit_case(name, error) &&
            prepared_case_read(name, flow_case, error);
 }
 

@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 #include "cases/balance.h"
+#include "cases/footprint.h"
 #include "mesh/quality.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "run/prepared.h"
 #include "run/record_settings.h"
@@ -143,12 +145,13 @@ static bool describe_quality(const Mesh *mesh, json_t *report, Error *error) {
 }
 
 static void describe_memory(const Case *flow_case, json_t *report) {
-    const MemoryNeed need = room_case_need(flow_case);
+    const Footprint need = footprint_expected(case_size(flow_case));
+    const double rank = room_empty_rank_bytes();
     json_t *memory = json_pack("{sb}", "predicted", true);
-    json_set_number(memory, "one_rank", round(need.rank + fmax(need.set_up, need.solving)));
+    json_set_number(memory, "one_rank", round(rank + fmax(need.set_up, need.solving)));
     json_set_number(memory, "set_up", round(need.set_up));
     json_set_number(memory, "solving", round(need.solving));
-    json_set_number(memory, "each_rank", need.rank);
+    json_set_number(memory, "each_rank", rank);
     json_object_set_new(report, "memory", memory);
 }
 
@@ -190,10 +193,14 @@ static void check_refused(const char *name, LoadOptions options, json_t *report)
 }
 
 json_t *check_case(const char *name, LoadOptions options) {
-    json_t *report = json_pack("{si so s[]}", "format", 1, "case", json_from_text(name), "problems");
+    json_t *report =
+        json_pack("{si so s[]}", "format", RECORD_FORMAT, "case", json_from_text(name), "problems");
     Error error = {0};
     Case flow_case;
-    if (prepared_or_load_case(name, options, &flow_case, &error)) {
+    options.sets_up = true;
+    if (!load_admit(name, options, &error)) {
+        add_problem(report, error.message);
+    } else if (prepared_or_load_case(name, options, &flow_case, &error)) {
         check_loaded(&flow_case, report);
         describe_physics(&flow_case, report);
         case_destroy(&flow_case);

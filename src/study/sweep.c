@@ -17,10 +17,12 @@
 #include <stdlib.h>
 
 /* Reads the case once, at its smallest size, so that bad input costs no launch. */
-static bool case_check(Sweep *sweep, Error *error) {
+static bool case_check(Sweep *sweep, SweepRole role, Error *error) {
     const Plan *plan = &sweep->plan;
     Case flow_case;
-    const LoadOptions load = {.cells = plan->points[0].cells, .substitute = sweep->options->substitute};
+    const LoadOptions load = {.cells = plan->points[0].cells,
+                              .substitute = sweep->options->substitute,
+                              .sets_up = role == SWEEP_OWNER};
     if (!prepared_or_load_case(sweep->options->case_name, load, &flow_case, error)) return false;
     const GlobalIndex cells = flow_case.mesh.cell_count;
     sweep->end_iterations = flow_case.settings.iterations;
@@ -65,7 +67,7 @@ bool sweep_open(const SweepOptions *options, SweepRole role, Sweep *sweep, Error
     if (options->like && !foam_log_read(options->like, &like, error)) return false;
     const Launcher launcher = launcher_choose(options, &sweep->plan);
     return launcher_check(&launcher, &sweep->plan, error) &&
-           sweep_folder_create(options, &sweep->folder, error) && case_check(sweep, error) &&
+           sweep_folder_create(options, &sweep->folder, error) && case_check(sweep, role, error) &&
            sweep_study_enter(sweep, role, error);
 }
 

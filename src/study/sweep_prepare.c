@@ -79,7 +79,7 @@ static bool folder_fill(const Sweep *sweep, const OutFolder *folder, Preparation
     if (mkdir(folder->path, 0777) != 0 && errno != EEXIST)
         return error_set(error, ERROR_FAILED, "%s: %s", folder->path, strerror(errno));
     Case flow_case;
-    const LoadOptions load = {.cells = preparation.cells, .substitute = options->substitute};
+    const LoadOptions load = {.cells = preparation.cells, .substitute = options->substitute, .sets_up = true};
     if (!prepared_or_load_case(options->case_name, load, &flow_case, error)) return false;
     if (is_stale(folder->path, options->case_name, &flow_case)) prepared_folder_clear(folder->path);
     preparation.flow_case = &flow_case;

@@ -1,6 +1,9 @@
 #include "study/predict/room.h"
 
+#include "base/kernel_files.h"
 #include "base/memory.h"
+#include "base/memory_limit.h"
+#include "cases/footprint.h"
 #include "machine/description.h"
 #include "run/json_values.h"
 
@@ -11,10 +14,6 @@
 /* Bytes: a rank with no cells; what MPI adds to it for each other rank of its host; a cell of a part that
  * waits for the solver; and a cell in simpleFoam, which takes 622 MB for motorBike. */
 static const double RANK_BYTES = 24e6, PEER_BYTES = 64e3, PART_BYTES = 300, SIMPLEFOAM_BYTES = 1760;
-/* Where there is no run to go by, fitted to runs of 2-D and 3-D meshes: bytes for each cell and face while
- * solving, and on the first rank during set-up. */
-static const double CELL_BYTES = 405, TURBULENCE_BYTES = 115, FACE_BYTES = 110;
-static const double SET_UP_FACE_BYTES = 140, WALL_DISTANCE_BYTES = 55;
 /* Of what is free, so that a shared host stays usable. */
 static const double USABLE_SHARE = 0.8;
 /* A rank's processes and threads, and the launcher's pipes to it. */
@@ -39,7 +38,8 @@ static double set_up_bytes(const Sample *sample) {
     if (!was_prepared(sample)) return measured;
     const json_t *mesh = json_object_get(sample->run, "mesh");
     const double faces = json_number_at(mesh, "internal_faces") + json_number_at(mesh, "boundary_faces");
-    return fmax(measured, SET_UP_FACE_BYTES * faces + WALL_DISTANCE_BYTES * run_cells(sample->run));
+    const CaseSize size = {.cells = run_cells(sample->run), .faces = faces, .turbulent = true};
+    return fmax(measured, footprint_expected(size).set_up);
 }
 
 /* Rank 0's peak may be that of set-up, so the last rank's is the better guide to the solver's. */
@@ -63,36 +63,8 @@ double room_simplefoam_node_bytes(double cells, const Target *target) {
     return ranks_bytes(target_ranks_per_node(target)) + SIMPLEFOAM_BYTES * cells / target->nodes;
 }
 
-MemoryNeed room_case_need(const Case *flow_case) {
-    const Mesh *mesh = &flow_case->mesh;
-    const double cells = (double)mesh->cell_count;
-    const double faces = (double)mesh->face_count;
-    const bool turbulent = flow_case->settings.model != MODEL_LAMINAR;
-    double solved_faces = faces, given_values = flow_case->flux ? faces : 0;
-    for (const Patch *patch = mesh->patches; patch < mesh->patches + mesh->patch_count; patch++)
-        if (patch->type == PATCH_EMPTY || patch->type == PATCH_CYCLIC) solved_faces -= (double)patch->size;
-    for (Field field = 0; field < FIELD_COUNT; field++)
-        if (flow_case->fields[field].cells) given_values += field_components(field) * cells;
-    return (MemoryNeed){.rank = ranks_bytes(1),
-                        .set_up = SET_UP_FACE_BYTES * faces + turbulent * WALL_DISTANCE_BYTES * cells +
-                                  sizeof(double) * given_values,
-                        .solving =
-                            (CELL_BYTES + turbulent * TURBULENCE_BYTES) * cells + FACE_BYTES * solved_faces};
-}
-
-/* The number after `key` at the start of a line; infinite if there is none, as for a cgroup's "max". */
-static double file_number(const char *path, const char *key) {
-    FILE *file = fopen(path, "re");
-    double number = INFINITY;
-    char line[256];
-    while (file && isinf(number) && fgets(line, sizeof line, file)) {
-        if (strncmp(line, key, strlen(key)) != 0) continue;
-        char *end = NULL;
-        const double read = strtod(line + strlen(key), &end);
-        if (end != line + strlen(key)) number = read;
-    }
-    if (file) fclose(file);
-    return number;
+double room_empty_rank_bytes(void) {
+    return ranks_bytes(1);
 }
 
 /* The least that this process's cgroup and those above it allow. */
@@ -105,9 +77,9 @@ static double cgroup_limit(const char *name) {
     double least = INFINITY;
     for (char *end = line + strcspn(line, "\n"); end; end = strrchr(line, '/')) {
         *end = '\0';
-        char *path = text_format("/sys/fs/cgroup%s/%s", line + 3, name);
-        least = fmin(least, file_number(path, ""));
-        free(path);
+        char *group = text_format("/sys/fs/cgroup%s", line + 3);
+        least = fmin(least, kernel_read_number(group, name, 0));
+        free(group);
     }
     return least;
 }
@@ -117,8 +89,12 @@ static double limit_of(struct rlimit limit) {
 }
 
 static char *memory_refuse(double needed) {
-    const double usable =
-        USABLE_SHARE * fmin(1024 * file_number("/proc/meminfo", "MemAvailable:"), cgroup_limit("memory.max"));
+    MemoryLimit limits[LIMIT_COUNT];
+    memory_limits_read("", limits);
+    char *host = kernel_read_text("", "proc/meminfo");
+    const double available = fmin(INFINITY, 1024 * kernel_number_after(host, "MemAvailable:"));
+    free(host);
+    const double usable = USABLE_SHARE * fmin(available, limits[LIMIT_CGROUP].bytes);
     if (needed <= usable) return NULL;
     return text_format("it needs about %.3g GB of memory, and this host can spare %.3g GB", needed / 1e9,
                        usable / 1e9);

@@ -2,19 +2,14 @@
 
 /* Whether a layout fits in a node, and its rehearsal on this host. */
 
-#include "cases/case.h"
 #include "study/predict/target.h"
 
 /* The bytes that the target's first node needs, from the peak memory of a run of the same mesh. */
 double room_node_bytes(const Sample *sample, const Target *target);
 double room_simplefoam_node_bytes(double cells, const Target *target);
 
-/* Bytes, before any run: a rank with no cells; what the first adds during set-up; what all share to solve. */
-typedef struct {
-    double rank, set_up, solving;
-} MemoryNeed;
-
-MemoryNeed room_case_need(const Case *flow_case);
+/* What a run on one rank takes with no cells. */
+double room_empty_rank_bytes(void);
 
 /* NULL if this host can rehearse the sample's case on so many ranks; else why not, which the caller frees. */
 char *room_refuse_rehearsal(const PredictOptions *options, const Sample *sample, int ranks, int iterations);

@@ -1,0 +1,47 @@
+#include "cases/footprint.h"
+
+#include "mesh/capacity.h"
+
+/* Fitted to runs of 2-D and 3-D meshes: bytes for each cell and face while solving, and on the first rank
+ * during set-up. */
+static const double CELL_BYTES = 405, TURBULENCE_BYTES = 115, FACE_BYTES = 110;
+static const double MESH_FACE_BYTES = 62, SET_UP_FACE_BYTES = 140, WALL_DISTANCE_BYTES = 55;
+/* The least measured, from triangles to polyhedra, is 0.90 of that to set up and 0.99 of that to solve. */
+static const double LEAST_SHARE = 0.8, LEAST_SOLVING_SHARE = 0.9;
+
+CaseSize case_size(const Case *flow_case) {
+    const Mesh *mesh = &flow_case->mesh;
+    const double faces = (double)mesh->face_count;
+    CaseSize size = {.cells = (double)mesh->cell_count,
+                     .faces = faces,
+                     .solved_faces = faces,
+                     .given_values = flow_case->flux ? faces : 0,
+                     .turbulent = flow_case->settings.model != MODEL_LAMINAR};
+    for (const Patch *patch = mesh->patches; patch < mesh->patches + mesh->patch_count; patch++)
+        if (patch->type == PATCH_EMPTY || patch->type == PATCH_CYCLIC)
+            size.solved_faces -= (double)patch->size;
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (flow_case->fields[field].cells) size.given_values += field_components(field) * size.cells;
+    return size;
+}
+
+Footprint footprint_expected(CaseSize size) {
+    return (Footprint){.mesh = MESH_FACE_BYTES * size.faces,
+                       .set_up = SET_UP_FACE_BYTES * size.faces +
+                                 size.turbulent * WALL_DISTANCE_BYTES * size.cells +
+                                 sizeof(double) * size.given_values,
+                       .solving = (CELL_BYTES + size.turbulent * TURBULENCE_BYTES) * size.cells +
+                                  FACE_BYTES * size.solved_faces};
+}
+
+Footprint footprint_least(CaseSize size) {
+    const Footprint expected = footprint_expected(size);
+    return (Footprint){LEAST_SHARE * expected.mesh, LEAST_SHARE * expected.set_up,
+                       LEAST_SOLVING_SHARE * expected.solving};
+}
+
+bool footprint_admit(CaseSize size, bool sets_up, Error *error) {
+    const Footprint least = footprint_least(size);
+    return sets_up ? mesh_admit(least.set_up, "setting up the whole mesh", error)
+                   : mesh_admit(least.mesh, "holding the whole mesh", error);
+}
