@@ -11,10 +11,22 @@ set(test_environment
     OMPI_ALLOW_RUN_AS_ROOT=1
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
 
+if(HALOFLOW_SANITIZE)
+  include(sanitizers/sanitizers.cmake)
+endif()
+
 function(add_haloflow_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${test_environment}")
+  if(HALOFLOW_SANITIZE)
+    sanitize_test(${name} ${sanitizer_reports})
+  endif()
 endfunction()
+
+# What the tests of several layers share. A program takes only what it calls, and brings the layers for that.
+file(GLOB shared_support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${shared_support})
+target_link_libraries(test_support PRIVATE PkgConfig::CMOCKA)
 
 # tests/LAYER/test_NAME.c is the program LAYER_NAME, linked to that layer and to the other sources in its
 # folder. One named test_mpi_NAME.c runs under the launcher, at 1, 2 and 3 ranks; the solver's at 7 too.
@@ -23,10 +35,13 @@ foreach(source IN LISTS unit_tests)
   string(REGEX MATCH "(.+)/test_(.+)\\.c" matched ${source})
   set(layer ${CMAKE_MATCH_1})
   set(name ${layer}_${CMAKE_MATCH_2})
+  if(NOT HALOFLOW_MPI AND NOT TARGET ${layer})
+    continue()
+  endif()
   file(GLOB support CONFIGURE_DEPENDS ${layer}/*.c)
   list(FILTER support EXCLUDE REGEX "/test_[^/]*$")
   add_executable(${name} ${source} ${support})
-  target_link_libraries(${name} PRIVATE ${layer} PkgConfig::CMOCKA)
+  target_link_libraries(${name} PRIVATE test_support ${layer} PkgConfig::CMOCKA)
   if(source MATCHES "/test_mpi_")
     set(rank_counts 1 2 3)
     if(layer STREQUAL "solver")
@@ -37,14 +52,21 @@ foreach(source IN LISTS unit_tests)
       set_tests_properties(${name}_${ranks} PROPERTIES PROCESSORS ${ranks})
     endforeach()
   else()
-    add_haloflow_test(${name} $<TARGET_FILE:${name}>)
+    add_haloflow_test(${name} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${name}>)
   endif()
 endforeach()
+
+if(NOT HALOFLOW_MPI)
+  return()
+endif()
 
 add_subdirectory(fuzz)
 
 # tests/system/test_NAME.py is the test system_NAME. They pin ranks and read clocks, so they run alone.
 file(GLOB system_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/system system/test_*.py)
+if(HALOFLOW_SANITIZE)
+  list(REMOVE_ITEM system_tests test_configure.py test_install.py)
+endif()
 foreach(script IN LISTS system_tests)
   string(REGEX REPLACE "test_(.+)\\.py" "system_\\1" name ${script})
   add_haloflow_test(${name} ${Python3_EXECUTABLE} -m unittest -v ${script})

@@ -1,21 +1,5 @@
 #include "layouts.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
-
-int start_world(void **state) {
-    *state = ALLOCATE(World, 1);
-    world_start(*state);
-    return 0;
-}
-
-int finish_world(void **state) {
-    world_finish(*state);
-    free(*state);
-    return 0;
-}
-
 typedef struct {
     const World *world;
     PartCheck *check;

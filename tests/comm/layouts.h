@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../support/world.h"
 #include "comm/team.h"
 
 #include <setjmp.h>
@@ -10,10 +11,6 @@
 #include <cmocka.h>
 
 enum { MOST_THREADS = 3 };
-
-/* A group's set-up and tear-down. Each test's state is then the World. */
-int start_world(void **state);
-int finish_world(void **state);
 
 /* Returns how many things were wrong on this thread. */
 typedef int PartCheck(Comm *comm, const World *world);

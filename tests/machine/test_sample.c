@@ -1,7 +1,7 @@
 /* From sample kernel files to rates. Each test runs in an empty folder, which stands for the root. */
 
+#include "../support/fake_root.h"
 #include "cluster.h"
-#include "fake_root.h"
 
 #include "machine/sampler.h"
 

@@ -9,18 +9,6 @@
 
 #include <string.h>
 
-int start_world(void **state) {
-    *state = ALLOCATE(World, 1);
-    world_start(*state);
-    return 0;
-}
-
-int finish_world(void **state) {
-    world_finish(*state);
-    free(*state);
-    return 0;
-}
-
 typedef struct {
     Splitter splitter;
     Method method;

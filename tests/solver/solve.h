@@ -2,8 +2,8 @@
 
 /* Solves a case within the test's own processes, and gives every rank the whole result. */
 
+#include "../support/world.h"
 #include "cases/case.h"
-#include "comm/world.h"
 #include "solver/solver.h"
 
 enum { MOST_PATCHES = 8 };
@@ -18,10 +18,6 @@ typedef struct {
     int iterations;
     Error error;
 } Solution;
-
-/* cmocka's set-up and tear-down for a group whose state is the World. */
-int start_world(void **state);
-int finish_world(void **state);
 
 /* Collective. Iterates until the case converges, fails or reaches settings.iterations. */
 Solution solve(World *world, int threads, const Case *flow_case);
