@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import signal
 import subprocess
 import tempfile
@@ -19,13 +20,15 @@ for inherited in [name for name in os.environ if name.startswith(("SLURM_", "SLU
 os.environ.pop("NCPUS", None)
 
 
-def start(*arguments, ranks=None, cwd=None, env=None):
-    """Starts haloflow, under the launcher if `ranks` is given. `env` adds to the environment."""
+def start(*arguments, ranks=None, cwd=None, env=None, memory=None):
+    """Starts haloflow, under the launcher if `ranks` is given. `env` adds to the environment, and `memory`
+    caps each process's address space, in bytes."""
+    cap = memory and (lambda: resource.setrlimit(resource.RLIMIT_AS, (int(memory), int(memory))))
     launcher = [] if ranks is None else [MPIEXEC, "-n", str(ranks)]
     return subprocess.Popen(
         [*launcher, BINARY, *map(str, arguments)], cwd=cwd, env={**os.environ, **(env or {})},
         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
-        errors="replace", start_new_session=True)
+        errors="replace", start_new_session=True, preexec_fn=cap)
 
 
 def finish(process, timeout=TIMEOUT):
@@ -43,8 +46,8 @@ def finish(process, timeout=TIMEOUT):
     return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
 
 
-def haloflow(*arguments, ranks=None, cwd=None, env=None, timeout=TIMEOUT):
-    return finish(start(*arguments, ranks=ranks, cwd=cwd, env=env), timeout)
+def haloflow(*arguments, ranks=None, cwd=None, env=None, memory=None, timeout=TIMEOUT):
+    return finish(start(*arguments, ranks=ranks, cwd=cwd, env=env, memory=memory), timeout)
 
 
 class SystemTest(unittest.TestCase):
@@ -56,7 +59,7 @@ class SystemTest(unittest.TestCase):
         self.scratch = Path(folder.name)
 
     def haloflow(self, *arguments, status=0, **options):
-        """Runs haloflow and checks its exit status. Options: ranks, env, timeout."""
+        """Runs haloflow and checks its exit status. Options: ranks, env, memory, timeout."""
         result = haloflow(*arguments, cwd=self.scratch, **options)
         self.assertEqual(result.returncode, status, result.stderr)
         return result
