@@ -14,8 +14,8 @@ typedef struct {
 static const Option options[] = {
     {"--cells", OPTION_COUNT, FIELD(load.cells), "N", "size of a built-in case, such as 200k or 2M", 1,
      CELLS_MAX},
-    {"--substitute", OPTION_FLAG, FIELD(load.substitute), NULL, "check it with the nearest supported physics",
-     0, 0},
+    {"--substitute", OPTION_FLAG, FIELD(load.substitute), NULL,
+     "check an unsupported case with the nearest supported physics", 0, 0},
     {"--json", OPTION_FLAG, FIELD(json), NULL, "print JSON in place of the text", 0, 0},
 };
 
@@ -23,9 +23,10 @@ const Syntax check_syntax = {
     .command = "check",
     .usage = "haloflow check CASE [OPTIONS]",
     .description =
-        "Shows what was understood of CASE, the mesh's quality, the memory that a run will need, and all\n"
-        "that would stop one; the exit status is then 2. It needs one core and writes no file.",
+        "Shows what was understood of CASE, the mesh's quality, the memory that a run will need, and all "
+        "that would stop one. If anything would, the exit status is 2. It needs one core and writes no file.",
     .examples = "  haloflow check motorBike",
+    .operand_name = "CASE",
     .case_offset = FIELD(case_name),
     .options = options,
     .option_count = COUNT_OF(options),

@@ -22,5 +22,17 @@ int command_init(int count, char **arguments);
 extern const Syntax run_syntax, sweep_syntax, probe_syntax, partition_syntax, check_syntax, compare_syntax,
     report_syntax, trace_syntax, predict_syntax, init_syntax, status_syntax;
 
+typedef struct {
+    const Syntax *syntax;
+    int (*main)(int count, char **arguments);
+    bool parallel; /* meant to be started by an MPI launcher */
+    const char *summary;
+} Subcommand;
+
+/* NULL past the last. */
+const Subcommand *subcommand_at(int index);
+/* NULL, with a hint in the error, if there is none of that name. */
+const Subcommand *subcommand_find(const char *name, Error *error);
+
 /* Prints the error, if there is one, and returns the exit status. */
 int command_finish(const Error *error);

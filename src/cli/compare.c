@@ -20,15 +20,16 @@ typedef struct {
 #define FIELD(name) offsetof(Values, name)
 
 static const Option options[] = {
-    {"--by", OPTION_TEXT, FIELD(by), "WHAT", "match layouts by ranks or by nodes (default: ranks)", 0, 0},
+    {"--by", OPTION_TEXT, FIELD(by), "ranks|nodes",
+     "pair layouts that have as many ranks, or as many nodes (default: ranks)", 0, 0},
     {"--fail-over", OPTION_TEXT, FIELD(fail_over), "PERCENT",
-     "exit with 3 if OTHER is slower by more than this, and beyond the noise", 0, 0},
-    {"--price", OPTION_PRICES, FIELD(prices), "BASE,OTHER", "of a node-hour on each side, to compare costs",
-     0, 0},
+     "exit with 3 if OTHER is slower by more than this, such as 5%, and beyond the noise", 0, 0},
+    {"--price", OPTION_PRICES, FIELD(prices), "PRICE,PRICE",
+     "price of a node-hour on BASE and on OTHER, to compare costs", 0, 0},
     {"--run-iterations", OPTION_COUNT, FIELD(run_iterations), "N",
      "iterations of a full run (default: to the case's end time)", 1, ITERATIONS_MAX},
-    {"--out", OPTION_TEXT, FIELD(out), "DIR", "where compare.json and report.html go (default: a new folder)",
-     0, 0},
+    {"--out", OPTION_TEXT, FIELD(out), "DIR",
+     "where compare.json and report.html go (default: a new folder here)", 0, 0},
     {"--overwrite", OPTION_FLAG, FIELD(overwrite), NULL, "replace those files if DIR already holds them", 0,
      0},
     {"--json", OPTION_FLAG, FIELD(json), NULL, "print compare.json in place of the tables", 0, 0},
@@ -37,11 +38,11 @@ static const Option options[] = {
 const Syntax compare_syntax = {
     .command = "compare",
     .usage = "haloflow compare BASE OTHER [OPTIONS]",
-    .description =
-        "Shows how much slower OTHER is than BASE at each layout, and divides the difference into\n"
-        "causes. Each is the folder of a run, a sweep or a probe.",
+    .description = "Shows how much slower OTHER is than BASE at each layout, and divides the difference into "
+                   "causes. Each is the folder of a run, a sweep or a probe.",
     .examples = "  haloflow compare on-premises cloud --by nodes\n"
                 "  haloflow compare acceptance this-month --fail-over 5%",
+    .operand_name = "DIR",
     .case_offset = FIELD(folders),
     .options = options,
     .option_count = COUNT_OF(options),

@@ -18,8 +18,8 @@ typedef struct {
 } Values;
 
 static const Option options[] = {
-    {"--out", OPTION_TEXT, offsetof(Values, out), "FILE", "the case file (default: MESH with .yaml for .msh)",
-     0, 0},
+    {"--out", OPTION_TEXT, offsetof(Values, out), "FILE",
+     "the case file (default: MESH's name, ending in .yaml)", 0, 0},
     {"--overwrite", OPTION_FLAG, offsetof(Values, overwrite), NULL, "replace the case file if it exists", 0,
      0},
 };
@@ -27,10 +27,10 @@ static const Option options[] = {
 const Syntax init_syntax = {
     .command = "init",
     .usage = "haloflow init MESH [OPTIONS]",
-    .description =
-        "Writes a YAML case file for a Gmsh mesh, to edit and then run. It lists the mesh's boundaries\n"
-        "with their sizes, and guesses a condition for each.",
+    .description = "Writes a YAML case file for a Gmsh mesh, to edit and then run. It lists the mesh's "
+                   "boundaries with their sizes, and guesses a condition for each.",
     .examples = "  haloflow init channel.msh",
+    .operand_name = "MESH",
     .case_offset = offsetof(Values, mesh),
     .options = options,
     .option_count = COUNT_OF(options),

@@ -81,8 +81,7 @@ static bool value_read(const Option *option, const char *text, void *field, Erro
     }
 }
 
-/* Returns the option's row, or -1. */
-static int option_find(const Syntax *syntax, const char *argument, Error *error) {
+int options_find(const Syntax *syntax, const char *argument, Error *error) {
     char *name = text_format("%.*s", (int)strcspn(argument, "="), argument);
     const char *names[OPTIONS_MAX];
     int found = -1;
@@ -141,7 +140,7 @@ bool options_parse(const Syntax *syntax, int count, char *const *arguments, void
         } else if (strcmp(argument, "--") == 0) {
             options_ended = true;
         } else {
-            const int row = option_find(syntax, argument, error);
+            const int row = options_find(syntax, argument, error);
             if (row < 0) return false;
             const Option *option = &syntax->options[row];
             if (given[row] && option->kind != OPTION_REPEATED_TEXTS)
@@ -154,7 +153,8 @@ bool options_parse(const Syntax *syntax, int count, char *const *arguments, void
         return operand_count >= syntax->fewest_operands ||
                error_set(error, ERROR_INPUT, "%s needs %s", syntax->command, syntax->operands);
     if (*case_name && **case_name) return true;
-    return error_set(error, ERROR_INPUT, "%s needs a CASE: an OpenFOAM case folder, windtunnel or cavity",
+    return error_set(error, ERROR_INPUT,
+                     "%s needs a CASE: an OpenFOAM case folder, a YAML case file, windtunnel or cavity",
                      syntax->command);
 }
 
@@ -174,12 +174,8 @@ bool options_ask_for_help(int count, char *const *arguments) {
     return false;
 }
 
-void options_print_help(const Syntax *syntax, FILE *stream) {
-    fprintf(stream, "Usage: %s\n\n%s\n\nOptions:\n", syntax->usage, syntax->description);
-    for (int i = 0; i < syntax->option_count; i++) {
-        const Option *option = &syntax->options[i];
-        fprintf(stream, "  %s %-*s %s\n", option->name, 23 - (int)strlen(option->name),
-                option->value_name ? option->value_name : "", option->help);
-    }
-    fprintf(stream, "\nExamples:\n%s\n", syntax->examples);
+const char *options_heading(const Syntax *syntax, const Option *option) {
+    for (int i = 0; i < syntax->group_count; i++)
+        if (strcmp(syntax->groups[i].first, option->name) == 0) return syntax->groups[i].heading;
+    return NULL;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-/* A command's options are one table, from which both parsing and --help come. */
+/* A command's options are one table, from which come parsing, --help, the manual page and completion. */
 
 #include "base/error.h"
 
@@ -28,17 +28,28 @@ typedef struct {
     const char *name; /* with its dashes */
     OptionKind kind;
     size_t offset; /* of its field in the command's values */
-    const char *value_name, *help;
+    /* Terms (cli/terms.h) and, in lower case, the values themselves: with | between them to choose one, or
+     * with commas to choose several. */
+    const char *value_name;
+    const char *help;
     int64_t minimum, maximum; /* of counts */
 } Option;
 
 enum { OPTIONS_MAX = 64 };
 
+/* A heading in a long table, before the option named `first`. */
+typedef struct {
+    const char *first, *heading;
+} OptionGroup;
+
 typedef struct {
     const char *command, *usage, *description, *examples;
-    size_t case_offset; /* of the const char * that takes CASE */
+    const char *operand_name; /* as an Option's value_name */
+    size_t case_offset;       /* of the const char * that takes CASE */
     const Option *options;
     int option_count;
+    const OptionGroup *groups;
+    int group_count;
     /* Words that are not one CASE: how to ask for them, and how many there may be. They fill an array of
      * const char * at case_offset, which starts as NULLs. */
     const char *operands;
@@ -51,4 +62,7 @@ bool options_parse(const Syntax *syntax, int count, char *const *arguments, void
 void options_release(const Syntax *syntax, void *values);
 
 bool options_ask_for_help(int count, char *const *arguments);
-void options_print_help(const Syntax *syntax, FILE *stream);
+/* The row of the option that `argument` gives, or -1. */
+int options_find(const Syntax *syntax, const char *argument, Error *error);
+/* NULL unless the option is the first of a group. */
+const char *options_heading(const Syntax *syntax, const Option *option);

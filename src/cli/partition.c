@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "run/format.h"
 #include "run/partition_report.h"
 #include "run/prepared.h"
 #include "run/save.h"
@@ -21,27 +22,28 @@ typedef struct {
 
 static const Option options[] = {
     {"--ranks", OPTION_COUNTS, FIELD(ranks), "LIST",
-     "rank counts, such as 36,72 (required without processor folders)", 1, SWEEP_RANKS_MAX},
+     "rank counts, such as 36,72 (required, unless the case has processor folders)", 1, SWEEP_RANKS_MAX},
     {"--ranks-per-node", OPTION_INT, FIELD(ranks_per_node), "N",
-     "cut for nodes of N ranks first (default: one node)", 1, SWEEP_RANKS_MAX},
+     "cut for nodes of N ranks first, then within each (default: one node)", 1, SWEEP_RANKS_MAX},
     {"--threads", OPTION_COUNTS, FIELD(threads), "LIST", "threads of each rank (default: 1)", 1, THREADS_MAX},
     {"--out", OPTION_TEXT, FIELD(out), "DIR",
      "keep the case and each partition in DIR, which then serves as CASE", 0, 0},
     {"--overwrite", OPTION_FLAG, FIELD(overwrite), NULL, "replace what is already prepared in DIR", 0, 0},
     {"--substitute", OPTION_FLAG, FIELD(substitute), NULL,
-     "keep an unsupported case with the nearest supported physics", 0, 0},
+     "with --out, keep an unsupported case with the nearest supported physics", 0, 0},
     {"--cells", OPTION_COUNT, FIELD(cells), "N", "size of a built-in case, such as 200k or 2M", 1, CELLS_MAX},
     {"--json", OPTION_FLAG, FIELD(json), NULL, "print JSON in place of the tables", 0, 0},
 };
 
 const Syntax partition_syntax = {
     .command = "partition",
-    .usage = "haloflow partition CASE --ranks LIST [OPTIONS]",
+    .usage = "haloflow partition CASE|MESH --ranks LIST [OPTIONS]",
     .description =
-        "Splits the mesh as a run would, and shows each rank's cells, processor faces and neighbours.\n"
-        "It needs one core, whatever the rank counts. CASE may also be a polyMesh folder or a Gmsh mesh.",
+        "Splits the mesh as a run would, and shows each rank's cells, processor faces and neighbours. It "
+        "needs one core, whatever the rank counts. It also takes a polyMesh folder.",
     .examples = "  haloflow partition motorBike --ranks 16,72,160 --ranks-per-node 36\n"
-                "  haloflow partition motorBike --ranks 36,72 --ranks-per-node 36 --out prepared",
+                "  haloflow partition motorBike --ranks 72 --ranks-per-node 36 --out prepared",
+    .operand_name = "CASE|MESH",
     .case_offset = FIELD(case_name),
     .options = options,
     .option_count = COUNT_OF(options),
@@ -111,12 +113,13 @@ static bool folder_create(const Values *values, OutFolder *folder, Error *error)
         return error_set(error, ERROR_INPUT,
                          "cannot write to %s: it is a case folder, where nothing is ever written",
                          values->out);
-    return out_folder_create(values->out, extends ? "" : values->case_name, values->overwrite, folder, error);
+    return format_check_files(values->out, "case.h5 partition_ranks*.h5", error) &&
+           out_folder_create(values->out, extends ? "" : values->case_name, values->overwrite, folder, error);
 }
 
 static bool folder_fill(const Values *values, const OutFolder *folder, Cuttings *list, Error *error) {
     Case flow_case;
-    const LoadOptions load = {.cells = values->cells, .substitute = values->substitute};
+    const LoadOptions load = {.cells = values->cells, .substitute = values->substitute, .sets_up = true};
     if (!prepared_or_load_case(values->case_name, load, &flow_case, error)) return false;
     json_t *substitutions = substitutions_json(&flow_case);
     substitutions_print(stderr, substitutions);
@@ -148,7 +151,7 @@ static bool layouts_keep(const Values *values, Cuttings *list, json_t *layouts, 
 
 static void layouts_print(json_t *layouts, bool as_json) {
     if (as_json) {
-        json_t *document = json_pack("{s:i, s:O}", "format", 1, "layouts", layouts);
+        json_t *document = json_pack("{s:i, s:O}", "format", RECORD_FORMAT, "layouts", layouts);
         save_print_json(stdout, document);
         json_decref(document);
         return;

@@ -22,53 +22,67 @@ static const Option options[] = {
     {"--nodes", OPTION_COUNTS, FIELD(nodes), "LIST", "node counts (default: the layouts that DIR measured)",
      1, SWEEP_RANKS_MAX},
     {"--ranks-per-node", OPTION_COUNTS, FIELD(ranks_per_node), "LIST",
-     "one count brings its half too (default: the node's cores)", 1, SWEEP_RANKS_MAX},
+     "ranks on each node; a single count also brings half-filled nodes (default: the node's cores)", 1,
+     SWEEP_RANKS_MAX},
     {"--layouts", OPTION_LAYOUTS, FIELD(layouts), "LIST",
      "just these nodes x ranks per node, such as 1x36,2x36", 1, SWEEP_RANKS_MAX},
     {"--network", OPTION_TEXT, FIELD(network.network), "DIR|PRESET",
-     "a probe's folder, or a name such as infiniband-edr or cloud-ethernet", 0, 0},
-    {"--latency", OPTION_TEXT, offsetof(Values, latency), "TIME", "between nodes, such as 2us", 0, 0},
-    {"--bandwidth", OPTION_TEXT, offsetof(Values, bandwidth), "RATE", "of a node's card, such as 100Gbit", 0,
-     0},
+     "a probe's folder, or a named network (default: the one that was measured)", 0, 0},
+    {"--latency", OPTION_TEXT, offsetof(Values, latency), "TIME",
+     "replace the latency between nodes, such as 2us", 0, 0},
+    {"--bandwidth", OPTION_TEXT, offsetof(Values, bandwidth), "RATE",
+     "replace a node's bandwidth, such as 100Gbit", 0, 0},
     {"--message-rate", OPTION_COUNT, offsetof(Values, message_rate), "N",
-     "messages that a node can send in a second, such as 200k", 1, INT64_C(1000000000000)},
+     "replace the messages that a node can send in a second, such as 200k", 1, INT64_C(1000000000000)},
     {"--machine", OPTION_REPEATED_TEXTS, FIELD(machines), "DIR",
      "a study of the case on another machine; may be given again", 0, 0},
-    {"--node-memory", OPTION_INT, FIELD(node_memory), "GIB", "a node's memory (default: the measured node's)",
-     1, 1 << 20},
-    {"--case", OPTION_TEXT, FIELD(case_name), "CASE", "where the study's case is now", 0, 0},
-    {"--substitute", OPTION_FLAG, FIELD(substitute), NULL, "as for run (default: as DIR was measured)", 0, 0},
-    {"--method", OPTION_TEXTS, FIELD(methods), "LIST",
-     "of tuned, classic and simpleFoam (default: all that DIR allows)", 0, 0},
-    {"--like", OPTION_TEXT, FIELD(like), "LOG", "fit the simpleFoam estimate to your log of the case", 0, 0},
-    ADVICE_OPTION_ROWS(FIELD(advice), "LIST", "of a node-hour: one for all, or one for each machine"),
+    {"--node-memory", OPTION_INT, FIELD(node_memory), "GIB",
+     "a node's memory in GiB (default: the measured node's)", 1, 1 << 20},
+    {"--case", OPTION_TEXT, FIELD(case_name), "CASE", "where the study's case is now, if it has moved", 0, 0},
+    {"--substitute", OPTION_FLAG, FIELD(substitute), NULL,
+     "run an unsupported case with the nearest supported physics (default: as the study did)", 0, 0},
+    {"--method", OPTION_TEXTS, FIELD(methods), "tuned,classic,simpleFoam",
+     "which of these solvers to predict (default: all that the study allows)", 0, 0},
+    {"--like", OPTION_TEXT, FIELD(like), "LOG", "fit the simpleFoam estimate to your own log of the case", 0,
+     0},
+    ADVICE_OPTION_ROWS(FIELD(advice), "LIST", "price of a node-hour: one for all, or one for each machine"),
     {"--rehearsal-ranks", OPTION_INT, FIELD(rehearsal_ranks), "N",
      "start no rehearsal of more ranks (default: 512)", 0, SWEEP_RANKS_MAX},
     {"--rehearsal-time", OPTION_TIME, FIELD(rehearsal_time), "TIME",
-     "start none that is expected to take longer (default: 5min)", 0, 0},
+     "start no rehearsal that is expected to take longer (default: 5min)", 0, 0},
     {"--piece-ranks", OPTION_INT, FIELD(piece_ranks), "N",
-     "time pieces of the mesh on at most N cores (default: all)", 0, SWEEP_RANKS_MAX},
-    {"--out", OPTION_TEXT, FIELD(out), "DIR", "for the results and rehearsals (default: a new folder here)",
-     0, 0},
+     "time pieces of the mesh on at most N cores; 0 times none (default: all)", 0, SWEEP_RANKS_MAX},
+    {"--out", OPTION_TEXT, FIELD(out), "DIR",
+     "where the results and rehearsals go (default: a new folder here)", 0, 0},
     {"--overwrite", OPTION_FLAG, FIELD(overwrite), NULL,
-     "replace a prediction that is there, and reuse its rehearsals", 0, 0},
+     "replace a prediction that is already there, and reuse its rehearsals", 0, 0},
     {"--json", OPTION_FLAG, offsetof(Values, json), NULL, "print predict.json in place of the table", 0, 0},
     {"--quiet", OPTION_FLAG, FIELD(quiet), NULL, "print no progress", 0, 0},
 };
 
+static const OptionGroup groups[] = {
+    {"--nodes", "Layouts"}, {"--network", "Network and machines"},      {"--case", "Case and solver"},
+    {"--price", "Cost"},    {"--rehearsal-ranks", "Work on this host"}, {"--out", "Output"},
+};
+
 const Syntax predict_syntax = {
     .command = "predict",
-    .usage = "haloflow predict DIR [--nodes LIST --ranks-per-node LIST] [--network DIR|PRESET] [OPTIONS]",
+    .usage = "haloflow predict DIR [--nodes LIST --ranks-per-node LIST]\n"
+             "                            [--network DIR|PRESET] [OPTIONS]",
     .description = "Predicts the time of an iteration on other layouts, networks and machines, from the run "
-                   "or sweep in\n"
-                   "DIR. It rehearses new layouts on this host.",
-    .examples =
-        "  haloflow predict study --nodes 1,2,4 --ranks-per-node 36 --network cloud-ethernet\n"
-        "  haloflow predict study --latency 60us\n"
-        "  haloflow predict small-vm --machine large-vm --nodes 1,2 --network aws-efa --price 1.10,3.60",
+                   "or sweep in DIR. It rehearses a new layout: all its ranks run for a few iterations on "
+                   "this host, to learn their messages.",
+    .examples = "  haloflow predict study --nodes 1,2,4 --ranks-per-node 36 \\\n"
+                "      --network cloud-ethernet\n"
+                "  haloflow predict study --latency 60us\n"
+                "  haloflow predict small-vm --machine large-vm --nodes 1,2 \\\n"
+                "      --network aws-efa --price 1.10,3.60",
+    .operand_name = "DIR",
     .case_offset = FIELD(study),
     .options = options,
     .option_count = COUNT_OF(options),
+    .groups = groups,
+    .group_count = COUNT_OF(groups),
     .operands = "the folder of a run or sweep",
     .fewest_operands = 1,
     .most_operands = 1,
@@ -96,6 +110,7 @@ static bool predict_and_print(const Values *values, Error *error) {
     const bool saved = record && predict_save(record, &folder, error);
     if (record && values->json) save_print_json(stdout, record);
     if (record && !values->json) predict_print(stdout, record);
+    fflush(stdout); /* in a job's log, the next line must not land inside one of these */
     if (saved && !values->predict.quiet)
         fprintf(stderr, "The prediction and its page are in %s\n", folder.path);
     json_decref(record);

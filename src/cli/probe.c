@@ -12,7 +12,7 @@ static const Option options[] = {
     {"--ranks-per-node", OPTION_INT, FIELD(ranks_per_node), "N",
      "on one host, N ranks in a row stand for a node", 1, SWEEP_RANKS_MAX},
     {"--add-latency", OPTION_TIME, FIELD(added_latency), "TIME",
-     "only 0: the probe measures the real network", 0, 0},
+     "refused unless 0: the probe measures the real network", 0, 0},
     {"--pin", OPTION_FLAG, FIELD(pin), NULL, "spread ranks evenly over cores, whatever the launcher did", 0,
      0},
     {"--json", OPTION_FLAG, FIELD(json), NULL, "print probe.json in place of the tables", 0, 0},
@@ -22,10 +22,10 @@ static const Option options[] = {
 const Syntax probe_syntax = {
     .command = "probe",
     .usage = "mpiexec -n RANKS haloflow probe [OPTIONS]",
-    .description =
-        "Measures latency, bandwidth, message rate, allreduce, memory bandwidth, core speed and noise,\n"
-        "node by node, in a few seconds. Start it as you would start a run.",
-    .examples = "  mpiexec -n 72 -ppn 36 -bind-to core haloflow probe --out machine",
+    .description = "Measures latency, bandwidth, message rate, allreduce, memory bandwidth, core speed and "
+                   "noise, node by node, in a few seconds. Start it as you would start a run, with the "
+                   "launcher that 'haloflow --version' names.",
+    .examples = "  mpiexec -n 72 haloflow probe --pin --out machine",
     .options = options,
     .option_count = COUNT_OF(options),
     .operands = "only options",

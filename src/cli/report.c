@@ -21,19 +21,20 @@ static const Option options[] = {
     {"--out", OPTION_TEXT, offsetof(Values, out), "FILE", "the page (default: a new file in the first DIR)",
      0, 0},
     {"--like", OPTION_TEXT, offsetof(Values, like), "LOG",
-     "fit the simpleFoam estimate to your log of the case", 0, 0},
-    {"--overwrite", OPTION_FLAG, offsetof(Values, overwrite), NULL, "replace a file of that name", 0, 0},
-    ADVICE_OPTION_ROWS(offsetof(Values, advice), "LIST", "of a node-hour: one for all, or one for each DIR"),
+     "fit the simpleFoam estimate to your own log of the case", 0, 0},
+    {"--overwrite", OPTION_FLAG, offsetof(Values, overwrite), NULL, "replace the page if it exists", 0, 0},
+    ADVICE_OPTION_ROWS(offsetof(Values, advice), "LIST",
+                       "price of a node-hour: one for all, or one for each DIR"),
 };
 
 const Syntax report_syntax = {
     .command = "report",
     .usage = "haloflow report DIR... [OPTIONS]",
-    .description =
-        "Shows the results of runs, sweeps and probes as one HTML file that opens offline, and prints\n"
-        "its path. Several folders are overlaid.",
+    .description = "Shows the results of runs, sweeps, probes and predictions as one HTML file that opens "
+                   "offline, and prints its path. Several folders are overlaid.",
     .examples = "  haloflow report result\n"
                 "  haloflow report on-site cloud --price 1.10,3.60 --out both.html",
+    .operand_name = "DIR",
     .case_offset = offsetof(Values, folders),
     .options = options,
     .option_count = COUNT_OF(options),

@@ -9,7 +9,8 @@ typedef struct {
 } Values;
 
 static const Option options[] = {
-    {"--json", OPTION_FLAG, offsetof(Values, json), NULL, "print it as JSON, with every run and node", 0, 0},
+    {"--json", OPTION_FLAG, offsetof(Values, json), NULL,
+     "print JSON in place of the text, with every run and node", 0, 0},
     {"--prometheus", OPTION_FLAG, offsetof(Values, prometheus), NULL,
      "print node and task counts in Prometheus's text format", 0, 0},
 };
@@ -18,10 +19,11 @@ const Syntax status_syntax = {
     .command = "status",
     .usage = "haloflow status DIR [OPTIONS]",
     .description =
-        "Shows how far a sweep has got: its runs, its nodes, the time left and the results so far.\n"
+        "Shows how far the sweep in DIR has got: its runs, its nodes, the time left and the results so far. "
         "It only reads, so it can be polled, and works on a finished or copied study too.",
     .examples = "  haloflow status study\n"
                 "  haloflow status study --prometheus",
+    .operand_name = "DIR",
     .case_offset = offsetof(Values, folder),
     .options = options,
     .option_count = COUNT_OF(options),

@@ -36,9 +36,10 @@ typedef struct {
 static const Option options[] = {
     {"--ranks", OPTION_COUNTS, FIELD(ranks), "LIST", "rank counts, such as 1,2,4", 1, SWEEP_RANKS_MAX},
     {"--nodes", OPTION_COUNTS, FIELD(nodes), "LIST",
-     "node counts; stand-ins on this host without --hosts or --launch", 1, SWEEP_RANKS_MAX},
+     "node counts; with no other hosts to run on, groups of ranks on this one stand for nodes", 1,
+     SWEEP_RANKS_MAX},
     {"--ranks-per-node", OPTION_COUNTS, FIELD(ranks_per_node), "LIST",
-     "each is tried with each of --nodes or --ranks", 1, SWEEP_RANKS_MAX},
+     "ranks on each node; each count is tried with each of --nodes or --ranks", 1, SWEEP_RANKS_MAX},
     {"--layouts", OPTION_LAYOUTS, FIELD(layouts), "LIST", "nodes x ranks per node, such as 1x20,2x30", 1,
      SWEEP_RANKS_MAX},
     {"--threads", OPTION_COUNTS, FIELD(threads), "LIST", "threads of each rank (default: 1)", 1, THREADS_MAX},
@@ -46,84 +47,104 @@ static const Option options[] = {
      CELLS_MAX},
     {"--add-latency", OPTION_TIMES, FIELD(latencies), "LIST",
      "emulated delays between nodes, such as 0,2us,60us", 0, 0},
-    {"--method", OPTION_TEXTS, FIELD(methods), "LIST",
-     "tuned, classic (default: both on an OpenFOAM case, tuned on a built-in one)", 0, 0},
-    {"--like", OPTION_TEXT, FIELD(like), "LOG", "fit the simpleFoam estimate to your log of this case", 0, 0},
+    {"--method", OPTION_TEXTS, FIELD(methods), "tuned,classic",
+     "one or both; classic communicates as simpleFoam does (default: both on an OpenFOAM case, tuned on a "
+     "built-in one)",
+     0, 0},
+    {"--like", OPTION_TEXT, FIELD(like), "LOG", "fit the simpleFoam estimate to your own log of the case", 0,
+     0},
     {"--out", OPTION_TEXT, FIELD(out), "DIR",
-     "a folder for the records: new, empty, or this sweep's to continue (required)", 0, 0},
+     "where the records go: a new or empty folder, or this sweep's own to continue it (required)", 0, 0},
     {"--overwrite", OPTION_FLAG, FIELD(overwrite), NULL, "start anew, replacing the sweep in DIR", 0, 0},
     {"--retries", OPTION_INT, FIELD(retries), "N",
      "more tries of a pre-empted, hung or failed run (default: 2)", 0, SWEEP_RETRIES_MAX},
     {"--timeout", OPTION_TIME, FIELD(timeout), "TIME",
-     "when a run counts as hung, such as 20min (default: by like runs)", 0, 0},
-    {"--repeats", OPTION_INT, FIELD(repeats), "R", "runs of each point, interleaved (default: 3)", 1,
+     "when a run counts as hung, such as 20min (default: judged from the runs that have finished)", 0, 0},
+    {"--repeats", OPTION_INT, FIELD(repeats), "N", "runs of each combination, interleaved (default: 3)", 1,
      SWEEP_RUNS_MAX},
     {"--warmup", OPTION_INT, FIELD(warmup), "N", "iterations before timing starts (default: 5)", 0,
      ITERATIONS_MAX},
-    {"--iterations", OPTION_INT, FIELD(iterations), "N", "timed iterations after those (default: 30)", 1,
-     ITERATIONS_MAX},
+    {"--iterations", OPTION_INT, FIELD(iterations), "N", "timed iterations after the warm-up (default: 30)",
+     1, ITERATIONS_MAX},
     {"--hosts", OPTION_TEXTS, FIELD(hosts), "LIST", "host names, passed to the launcher", 0, 0},
     {"--hostfile", OPTION_TEXT, FIELD(host_file), "FILE",
-     "hosts and their cores (default: those of the Slurm, PBS or Azure Batch job)", 0, 0},
-    {"--placement", OPTION_TEXT, FIELD(placement), "HOW",
-     "--ranks packed on few of those nodes, or spread over them (default: packed)", 0, 0},
+     "a file of hosts and their cores (default: those of the Slurm, PBS or Azure Batch job)", 0, 0},
+    {"--placement", OPTION_TEXT, FIELD(placement), "packed|spread",
+     "put --ranks on as few of those hosts as will do, or spread them over all (default: packed)", 0, 0},
     {"--launch", OPTION_TEXT, FIELD(launch), "COMMAND",
-     "your own launcher, with {ranks} {threads} {nodes} {ranks_per_node} {hosts}", 0, 0},
-    {"--launcher", OPTION_TEXT, offsetof(Values, launcher), "NAME",
-     "slurm: submit a job for each layout, and wait for them", 0, 0},
+     "your own launcher's command, in which {ranks}, {threads}, {nodes}, {ranks_per_node} and {hosts} are "
+     "filled in",
+     0, 0},
+    {"--launcher", OPTION_TEXT, offsetof(Values, launcher), "local|slurm",
+     "start the runs from here, or submit a Slurm job for each layout and wait for them (default: local)", 0,
+     0},
     {"--sbatch", OPTION_TEXT, offsetof(Values, slurm.sbatch), "OPTIONS",
-     "your own options for those jobs, such as \"-p hpc -t 30\"", 0, 0},
+     "your own options for the Slurm jobs, such as \"-p hpc -t 30\"", 0, 0},
     {"--dry-run", OPTION_FLAG, offsetof(Values, dry_run), NULL,
-     "show those jobs and their node-hours, and submit nothing", 0, 0},
-    {"--slurm-job", OPTION_INT, offsetof(Values, slurm_job), "N", "used by those jobs: run the N-th layout",
-     1, SWEEP_RUNS_MAX},
+     "show the Slurm jobs and their node-hours, and submit nothing", 0, 0},
+    {"--slurm-job", OPTION_INT, offsetof(Values, slurm_job), "N",
+     "used by the Slurm jobs themselves: run the N-th layout", 1, SWEEP_RUNS_MAX},
     {"--each-node", OPTION_FLAG, FIELD(each_node), NULL,
-     "run one fixed-work job on each of --hosts, and rank them", 0, 0},
+     "run one fixed-work job on each host, filling it unless --ranks is given, and list the hosts by speed",
+     0, 0},
     {"--fail-over", OPTION_TEXT, offsetof(Values, fail_over), "PERCENT",
-     "with --each-node, exit with 3 if a node is this much slower than the median", 0, 0},
+     "with --each-node, exit with 3 if a node is this much slower than the median, such as 5%", 0, 0},
     {"--no-probe", OPTION_FLAG, FIELD(no_probe), NULL, "do not probe the machines after the runs", 0, 0},
     {"--fixed-work", OPTION_FLAG, FIELD(fixed_work), NULL,
-     "fixed linear-solver counts in place of tolerances", 0, 0},
-    {"--decomposition", OPTION_TEXT, FIELD(decomposition), "NAME",
-     "metis, or own for that of the case's processor folders (default: metis)", 0, 0},
+     "give the linear solvers fixed iteration counts in place of tolerances, so that every layout does the "
+     "same work",
+     0, 0},
+    {"--decomposition", OPTION_TEXT, FIELD(decomposition), "metis|own",
+     "cut the mesh with METIS, or as the case's processor folders do (default: metis)", 0, 0},
     {"--substitute", OPTION_FLAG, FIELD(substitute), NULL,
      "run an unsupported case with the nearest supported physics", 0, 0},
-    {"--kernels", OPTION_TEXT, FIELD(kernels), "NAME",
-     "portable, avx2 or avx512 (default: the CPU's fastest)", 0, 0},
-    ADVICE_OPTION_ROWS(offsetof(Values, advice), "PRICE", "of a node-hour, for the cost of a full run"),
-    {"--emit", OPTION_TEXT, offsetof(Values, emit.target), "TARGET",
-     "azure-batch: write to DIR the pool, job and task of this sweep, and run nothing", 0, 0},
+    {"--kernels", OPTION_TEXT, FIELD(kernels), "portable|avx2|avx512",
+     "the vector instructions to use (default: the CPU's fastest)", 0, 0},
+    ADVICE_OPTION_ROWS(offsetof(Values, advice), "PRICE", "price of a node-hour, for the cost of a full run"),
+    {"--emit", OPTION_TEXT, offsetof(Values, emit.target), "azure-batch",
+     "write the pool, job and task of this sweep to DIR, and run nothing", 0, 0},
     {"--share", OPTION_TEXT, offsetof(Values, emit.azure.share), "HOST:/PATH",
      "with --emit, the NFS export for the program, case and results (required)", 0, 0},
     {"--subnet", OPTION_TEXT, offsetof(Values, emit.azure.subnet), "ID",
-     "with --emit, the subnet from which the nodes reach it (required)", 0, 0},
+     "with --emit, the subnet from which the nodes reach the share (required)", 0, 0},
     {"--vm-size", OPTION_TEXT, offsetof(Values, emit.azure.vm_size), "SIZE",
-     "with --emit, of the nodes (default: Standard_HB120rs_v3)", 0, 0},
-    {"--spot", OPTION_FLAG, offsetof(Values, emit.azure.spot), NULL, "with --emit, spot nodes", 0, 0},
+     "with --emit, the nodes' size (default: Standard_HB120rs_v3)", 0, 0},
+    {"--spot", OPTION_FLAG, offsetof(Values, emit.azure.spot), NULL, "with --emit, use spot nodes", 0, 0},
     {"--image", OPTION_TEXT, offsetof(Values, emit.azure.image), "LIST",
-     "with --emit, PUBLISHER,OFFER,SKU,AGENT (default: Ubuntu-HPC 22.04)", 0, 0},
+     "with --emit, the nodes' image as PUBLISHER,OFFER,SKU,AGENT (default: Ubuntu-HPC 22.04)", 0, 0},
     {"--job-limit", OPTION_TIME, offsetof(Values, emit.azure.time_limit), "TIME",
      "with --emit, when Batch ends the job (default: 4h)", 0, 0},
     {"--json", OPTION_FLAG, offsetof(Values, json), NULL, "print sweep.json in place of the table", 0, 0},
     {"--quiet", OPTION_FLAG, FIELD(quiet), NULL, "print neither the plan nor progress", 0, 0},
 };
 
+static const OptionGroup groups[] = {
+    {"--ranks", "What to time"}, {"--out", "Runs"},
+    {"--hosts", "Launching"},    {"--each-node", "Checking the machines"},
+    {"--fixed-work", "Solver"},  {"--price", "Cost"},
+    {"--emit", "Azure Batch"},   {"--json", "Output"},
+};
+
 const Syntax sweep_syntax = {
     .command = "sweep",
-    .usage = "haloflow sweep CASE (--ranks LIST | --nodes LIST --ranks-per-node LIST | --layouts LIST)\n"
-             "                      --out DIR [OPTIONS]\n"
-             "       haloflow sweep CASE --each-node [--hosts LIST] [--ranks N] --out DIR [OPTIONS]",
-    .description =
-        "Times a short run of CASE at every combination of the lists, and shows speed-up, efficiency and\n"
-        "where the time goes. It starts and pins the ranks itself. On an OpenFOAM case it leads with an\n"
-        "estimate for simpleFoam.",
-    .examples =
-        "  haloflow sweep motorBike --ranks 1,2,4,8 --out study\n"
-        "  haloflow sweep motorBike --nodes 1,2 --ranks-per-node 18,36 --hosts node1,node2 --out study\n"
-        "  haloflow sweep windtunnel --cells 2M --ranks 36,72 --launch \"srun -n {ranks}\" --out study",
+    .usage = "haloflow sweep CASE --ranks LIST --out DIR [OPTIONS]\n"
+             "       haloflow sweep CASE --nodes LIST --ranks-per-node LIST --out DIR ...\n"
+             "       haloflow sweep CASE --layouts LIST --out DIR ...\n"
+             "       haloflow sweep CASE --each-node [--hosts LIST] --out DIR ...",
+    .description = "Times a short run of CASE at every combination of the lists, shows speed-up, efficiency "
+                   "and where the time goes, and writes DIR/report.html. Start it without mpiexec: it starts "
+                   "and pins the ranks itself. On an OpenFOAM case it leads with an estimate for simpleFoam.",
+    .examples = "  haloflow sweep motorBike --ranks 1,2,4,8 --out study\n"
+                "  haloflow sweep motorBike --nodes 1,2 --ranks-per-node 18,36 \\\n"
+                "      --hosts node1,node2 --out study\n"
+                "  haloflow sweep windtunnel --cells 2M --ranks 36,72 \\\n"
+                "      --launch \"srun -n {ranks}\" --out study",
+    .operand_name = "CASE",
     .case_offset = FIELD(case_name),
     .options = options,
     .option_count = COUNT_OF(options),
+    .groups = groups,
+    .group_count = COUNT_OF(groups),
 };
 
 static bool launcher_check(const Values *values, Error *error) {
@@ -131,7 +152,8 @@ static bool launcher_check(const Values *values, Error *error) {
         return !(values->slurm.sbatch || values->dry_run || values->slurm_job > 0) ||
                error_set(error, ERROR_INPUT, "--sbatch, --dry-run and --slurm-job need --launcher slurm");
     if (strcmp(values->launcher, "slurm") != 0)
-        return error_set(error, ERROR_INPUT, "--launcher knows slurm, not '%s'; --launch takes a command",
+        return error_set(error, ERROR_INPUT,
+                         "--launcher knows local and slurm, not '%s'; --launch takes a command",
                          values->launcher);
     if (values->emit.target) return error_set(error, ERROR_INPUT, "give --launcher or --emit, not both");
     return !(values->dry_run && values->json) ||
@@ -143,6 +165,7 @@ static bool values_complete(Values *values, Error *error) {
     if (!sweep->out) return error_set(error, ERROR_INPUT, "sweep needs --out DIR for its records");
     if (!sweep_emit_check(&values->emit, error)) return false;
     if (!advice_options_check(&values->advice, 1, "sweep", error)) return false;
+    if (values->launcher && strcmp(values->launcher, "local") == 0) values->launcher = NULL;
     if (!launcher_check(values, error)) return false;
     sweep->as_jobs = values->launcher != NULL;
     sweep->fixed_work |= sweep->each_node;

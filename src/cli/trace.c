@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "run/format.h"
 #include "run/json_values.h"
 #include "run/save.h"
 #include "run/trace_file.h"
@@ -18,8 +19,8 @@ typedef struct {
 static const Option options[] = {
     {"--out", OPTION_TEXT, FIELD(out), "FILE", "where the timeline goes (default: DIR/trace.json)", 0, 0},
     {"--overwrite", OPTION_FLAG, FIELD(overwrite), NULL, "replace that file if it exists", 0, 0},
-    {"--replay", OPTION_TEXT, FIELD(probe), "PROBE_DIR", "replay the run on this probe's or sweep's network",
-     0, 0},
+    {"--replay", OPTION_TEXT, FIELD(probe), "DIR",
+     "replay the run on the network of the probe or sweep in this folder", 0, 0},
     {"--json", OPTION_FLAG, FIELD(json), NULL, "print JSON in place of the text", 0, 0},
 };
 
@@ -27,9 +28,10 @@ const Syntax trace_syntax = {
     .command = "trace",
     .usage = "haloflow trace DIR [OPTIONS]",
     .description =
-        "Writes each rank's timeline in the run DIR as JSON that Perfetto opens. With --replay it instead\n"
-        "replays the run on a probed network, and sets the result beside the measured time.",
+        "Writes each rank's timeline, from the run in DIR, as JSON that Perfetto opens. With --replay it "
+        "instead replays the run on a probed network, and sets the result beside the measured time.",
     .examples = "  haloflow trace motorBike-run-1\n  haloflow trace motorBike-run-1 --replay probe-1",
+    .operand_name = "DIR",
     .case_offset = FIELD(folder),
     .options = options,
     .option_count = COUNT_OF(options),
@@ -44,8 +46,8 @@ static void export_and_print(const Values *values, const Trace *trace, Error *er
     const bool written = trace_export(trace, path, values->overwrite, &count, error);
     if (written && values->json) {
         json_t *document =
-            json_pack("{si ss so si si}", "format", 1, "kind", "trace", "file", json_from_text(path),
-                      "iterations", count, "traced_iterations", trace->iteration_count);
+            json_pack("{si ss so si si}", "format", RECORD_FORMAT, "kind", "trace", "file",
+                      json_from_text(path), "iterations", count, "traced_iterations", trace->iteration_count);
         save_print_json(stdout, document);
         json_decref(document);
     } else if (written) {
@@ -75,7 +77,8 @@ int command_trace(int count, char **arguments) {
     Trace trace = {0};
     Error error = {0};
     if (options_parse(&trace_syntax, count - 2, arguments + 2, &values, &error) &&
-        values_check(&values, &error) && trace_file_read(values.folder, &trace, &error))
+        values_check(&values, &error) && format_check_files(values.folder, "run.json", &error) &&
+        trace_file_read(values.folder, &trace, &error))
         (values.probe ? replay_and_print : export_and_print)(&values, &trace, &error);
     trace_destroy(&trace);
     options_release(&trace_syntax, &values);

@@ -4,7 +4,8 @@ import re
 
 from harness import ROOT, SystemTest
 
-COMMANDS = ("run", "sweep", "partition")
+COMMANDS = ("sweep", "run", "status", "predict", "compare", "report", "probe", "trace", "check", "partition",
+            "init")
 
 
 class Help(SystemTest):
@@ -18,7 +19,7 @@ class Help(SystemTest):
 
     def test_every_option_is_in_the_manual(self):
         manual = (ROOT / "docs" / "commands.md").read_text()
-        for command in COMMANDS:
+        for command in ("run", "sweep", "partition"):
             section = manual.split(f"\n## {command}\n")[1].split("\n## ")[0]
             options = re.findall(r"^  (--[a-z-]+)", self.haloflow(command, "--help").stdout, re.M)
             self.assertIn("--json", options)
@@ -28,8 +29,32 @@ class Help(SystemTest):
     def test_comes_once_under_a_launcher(self):
         self.assertEqual(self.haloflow("run", "--help", ranks=2).stdout.count("Usage:"), 1)
 
-    def test_version_names_the_flags(self):
-        self.assertRegex(self.haloflow("--version").stdout, r"^haloflow \d+\.\d+\.\d+\ncompiler: .*-std=")
+    def test_fits_a_terminal(self):
+        for arguments in [[], *([command] for command in COMMANDS)]:
+            for line in self.haloflow(*arguments, "--help").stdout.splitlines():
+                self.assertLessEqual(len(line), 80, line)
+
+    def test_explains_the_values_that_a_command_takes(self):
+        self.assertRegex(self.haloflow("predict", "--help").stdout, r"\n  PRESET .*infiniband")
+        self.assertNotIn("PRESET", self.haloflow("run", "--help").stdout)
+
+
+class Version(SystemTest):
+    def test_names_the_build_and_its_libraries(self):
+        self.assertRegex(self.haloflow("--version").stdout,
+                         r"^haloflow \d+\.\d+\.\d+\ncompiler: .*-std=.*\nMPI: .*\d.*\nlauncher: /.*\n"
+                         r"METIS: \d+\.\d+\.\d+, (32|64)-bit indices.*\nHDF5: \d+\.\d+\.\d+.*\nkernels: \w+")
+
+    def test_agrees_with_a_record(self):
+        version = self.haloflow_json("--version")
+        record = self.haloflow_json("run", "cavity", "--cells", 64, "--iterations", 1, ranks=1)
+        for key in ("version", "compiler", "flags"):
+            self.assertEqual(version[key], record[key])
+        self.assertEqual(version["mpi"]["version"], record["mpi_library"])
+        self.assertEqual(version["kernels"]["default"], record["nodes"][0]["vector_instructions"])
+
+    def test_takes_nothing_else(self):
+        self.assert_refused(["--version", "sweep"], "only --json")
 
 
 class Usage(SystemTest):
@@ -51,6 +76,10 @@ class Usage(SystemTest):
 
     def test_an_option_is_given_once(self):
         self.assert_refused(["partition", "cavity", "--ranks", "1", "--ranks", "2"], "twice")
+
+    def test_the_local_launcher_is_the_default(self):
+        self.assert_refused(["sweep", "cavity", "--ranks", 1, "--out", "study", "--launcher", "local",
+                             "--dry-run"], "need --launcher slurm")
 
     def test_there_is_one_case(self):
         self.assert_refused(["partition", "--ranks", "1"], "needs a CASE")
