@@ -27,33 +27,36 @@ static const Dataset datasets[] = {
     {"collectives", offsetof(LedgerEntry, collectives), 2},
 };
 
-/* Every iteration of the ranks that this one writes for. */
-typedef struct {
-    const LedgerEntry *entries;
-    size_t first_rank, own_rank_count, rank_count, iteration_count;
-} LedgerRows;
-
-static void write_dataset(ArrayFile *file, const Dataset *dataset, const LedgerRows *ledger) {
+static ArrayForm dataset_form(const Dataset *dataset, size_t rank_count, size_t iteration_count) {
     static const char *const axes[] = {"rank,iteration", "rank,iteration,phase",
                                        "rank,iteration,phase,category"};
-    ArrayRows rows = {
-        .name = dataset->name,
-        .axes = axes[dataset->dimension_count - 2],
-        .dimension_count = dataset->dimension_count,
-        .shape = {ledger->rank_count, ledger->iteration_count, PHASE_COUNT, CATEGORY_COUNT},
-        .first_row = ledger->first_rank,
-        .row_count = ledger->own_rank_count,
-    };
-    size_t width = 1;
-    for (int i = 2; i < rows.dimension_count; i++) width *= rows.shape[i];
-    const size_t entry_count = ledger->own_rank_count * ledger->iteration_count;
-    double *values = ALLOCATE(double, entry_count *width);
-    for (size_t i = 0; i < entry_count; i++)
-        memcpy(values + i * width, (const char *)&ledger->entries[i] + dataset->offset,
-               width * sizeof *values);
-    rows.values = values;
-    array_file_write(file, &rows);
-    free(values);
+    return (ArrayForm){dataset->name,
+                       axes[dataset->dimension_count - 2],
+                       dataset->dimension_count,
+                       {rank_count, iteration_count, PHASE_COUNT, CATEGORY_COUNT}};
+}
+
+static void write_rank(ArrayFile *file, int rank, const LedgerEntry *entries, size_t iteration_count) {
+    for (const Dataset *dataset = datasets; dataset < datasets + COUNT_OF(datasets); dataset++) {
+        const ArrayForm form = dataset_form(dataset, 1, iteration_count);
+        size_t width = 1;
+        for (int i = 2; i < form.dimension_count; i++) width *= form.shape[i];
+        double *values = ALLOCATE(double, iteration_count *width);
+        for (size_t i = 0; i < iteration_count; i++)
+            memcpy(values + i * width, (const char *)&entries[i] + dataset->offset, width * sizeof *values);
+        array_file_fill_list(file, dataset->name, LIST_DOUBLE, rank, 1, values);
+        free(values);
+    }
+}
+
+/* One rank at a time: all ranks' iterations together may not fit in rank 0's memory. */
+static void write_other_ranks(ArrayFile *file, const World *world, size_t iteration_count) {
+    LedgerEntry *entries = ALLOCATE(LedgerEntry, iteration_count);
+    for (int rank = 1; rank < world->rank_count; rank++) {
+        world_receive(world, rank, entries, iteration_count * sizeof *entries);
+        write_rank(file, rank, entries, iteration_count);
+    }
+    free(entries);
 }
 
 enum { LABEL_SIZE = 256 };
@@ -72,24 +75,21 @@ static void write_labels(ArrayFile *file) {
     array_file_label(file, "categories", categories);
 }
 
-static bool write_ledger(const char *path, MPI_Comm writers, const LedgerRows *ledger, Error *error) {
-    ArrayFile *file = array_file_create(path, writers);
+static bool write_ledger(const World *world, const Draft *draft, const History *history, Error *error) {
+    const size_t count = history->iteration_count;
+    if (!draft->together && world->rank != 0) {
+        world_send(world, 0, history->entries, count * sizeof(LedgerEntry));
+        return true;
+    }
+    ArrayFile *file = array_file_create(draft->path, draft->together ? world->mpi : MPI_COMM_NULL);
     write_labels(file);
-    for (int i = 0; i < COUNT_OF(datasets); i++) write_dataset(file, &datasets[i], ledger);
-    return array_file_close(file, error) || error_prefix(error, "cannot write %s", path);
-}
-
-static bool write_all_ledgers(const World *world, const Draft *draft, const History *history, Error *error) {
-    LedgerRows ledger = {history->entries, world->rank, 1, world->rank_count, history->iteration_count};
-    if (draft->together)
-        return world_agree(world, write_ledger(draft->path, world->mpi, &ledger, error), error);
-
-    LedgerEntry *all = world_gather(world, history->entries, history->iteration_count, sizeof *all);
-    ledger.entries = all;
-    ledger.own_rank_count = world->rank_count;
-    const bool written = world->rank != 0 || write_ledger(draft->path, MPI_COMM_NULL, &ledger, error);
-    free(all);
-    return world_agree(world, written, error);
+    for (int i = 0; i < COUNT_OF(datasets); i++) {
+        const ArrayForm form = dataset_form(&datasets[i], world->rank_count, count);
+        array_file_add_array(file, &form);
+    }
+    write_rank(file, world->rank, history->entries, count);
+    if (!draft->together) write_other_ranks(file, world, count);
+    return array_file_close(file, error) || error_prefix(error, "cannot write %s", draft->path);
 }
 
 static bool write_arrays(const World *world, const OutFolder *folder, const History *history, Error *error) {
@@ -97,7 +97,7 @@ static bool write_arrays(const World *world, const OutFolder *folder, const Hist
                          trace_file_bytes(&history->trace) + node_samples_bytes(&history->node_samples);
     Draft draft;
     return draft_claim(world, folder, "run.h5", bytes, &draft, error) &&
-           write_all_ledgers(world, &draft, history, error) &&
+           world_agree(world, write_ledger(world, &draft, history, error), error) &&
            world_agree(world, trace_file_append(draft.path, &history->trace, error), error) &&
            world_agree(world, node_samples_append(draft.path, &history->node_samples, error), error);
 }

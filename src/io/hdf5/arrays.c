@@ -94,12 +94,12 @@ void array_file_fill_list(ArrayFile *file, const char *name, ListType type, size
                           size_t row_count, const void *values) {
     const hid_t dataset = check(file, H5Dopen2(file->id, name, H5P_DEFAULT));
     const hid_t whole = H5Dget_space(dataset);
-    hsize_t shape[2] = {0};
+    hsize_t shape[ARRAY_MAX_DIMENSIONS] = {0};
+    const hsize_t corner[ARRAY_MAX_DIMENSIONS] = {first_row};
     const int dimension_count = H5Sget_simple_extent_dims(whole, shape, NULL);
     shape[0] = row_count;
     const hid_t own = H5Screate_simple(dimension_count, shape, NULL);
-    check(file,
-          H5Sselect_hyperslab(whole, H5S_SELECT_SET, (const hsize_t[]){first_row, 0}, NULL, shape, NULL));
+    check(file, H5Sselect_hyperslab(whole, H5S_SELECT_SET, corner, NULL, shape, NULL));
     check(file, H5Dwrite(dataset, native_type(type), own, whole, file->transfer, values));
     check(file, H5Dclose(dataset));
     H5Sclose(own);
@@ -110,22 +110,15 @@ void array_file_label(ArrayFile *file, const char *name, const char *text) {
     write_label(file, file->id, name, text);
 }
 
-void array_file_write(ArrayFile *file, const ArrayRows *rows) {
-    hsize_t shape[ARRAY_MAX_DIMENSIONS] = {0}, own_shape[ARRAY_MAX_DIMENSIONS] = {0};
-    for (int i = 0; i < rows->dimension_count; i++) shape[i] = own_shape[i] = rows->shape[i];
-    own_shape[0] = rows->row_count;
-    const hsize_t corner[ARRAY_MAX_DIMENSIONS] = {rows->first_row};
-
-    const hid_t whole = H5Screate_simple(rows->dimension_count, shape, NULL);
-    const hid_t own = H5Screate_simple(rows->dimension_count, own_shape, NULL);
+void array_file_add_array(ArrayFile *file, const ArrayForm *form) {
+    hsize_t shape[ARRAY_MAX_DIMENSIONS] = {0};
+    for (int i = 0; i < form->dimension_count; i++) shape[i] = form->shape[i];
+    const hid_t space = H5Screate_simple(form->dimension_count, shape, NULL);
     const hid_t dataset = check(
-        file, H5Dcreate2(file->id, rows->name, H5T_IEEE_F64LE, whole, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
-    write_label(file, dataset, "axes", rows->axes);
-    check(file, H5Sselect_hyperslab(whole, H5S_SELECT_SET, corner, NULL, own_shape, NULL));
-    check(file, H5Dwrite(dataset, H5T_NATIVE_DOUBLE, own, whole, file->transfer, rows->values));
+        file, H5Dcreate2(file->id, form->name, H5T_IEEE_F64LE, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    write_label(file, dataset, "axes", form->axes);
     check(file, H5Dclose(dataset));
-    H5Sclose(own);
-    H5Sclose(whole);
+    H5Sclose(space);
 }
 
 bool array_file_close(ArrayFile *file, Error *error) {

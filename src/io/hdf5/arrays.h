@@ -11,15 +11,13 @@ enum { ARRAY_MAX_DIMENSIONS = 4 };
 
 typedef struct ArrayFile ArrayFile;
 
-/* A row is one index of the first dimension. No dimension is empty. */
+/* An array of doubles. A row is one index of the first dimension. No dimension is empty. */
 typedef struct {
     const char *name;
     const char *axes; /* what each dimension counts, kept as an attribute */
     int dimension_count;
-    size_t shape[ARRAY_MAX_DIMENSIONS]; /* of the whole array */
-    size_t first_row, row_count;        /* this rank's */
-    const double *values;
-} ArrayRows;
+    size_t shape[ARRAY_MAX_DIMENSIONS];
+} ArrayForm;
 
 typedef enum { LIST_UINT8, LIST_INT32, LIST_INT64, LIST_DOUBLE } ListType;
 
@@ -28,7 +26,8 @@ size_t list_type_size(ListType type);
 /* All of these are collective over `writers`. With MPI_COMM_NULL the caller writes alone, without MPI-IO.
  * A failure is kept until array_file_close, so that no rank leaves the others waiting. */
 ArrayFile *array_file_create(const char *path, MPI_Comm writers);
-void array_file_write(ArrayFile *file, const ArrayRows *rows);
+/* It is then filled as a list of LIST_DOUBLE is. */
+void array_file_add_array(ArrayFile *file, const ArrayForm *form);
 /* A list has at least one row, of `width` numbers; with a width of 1 it has one dimension. It is filled in
  * any number of steps, to each of which a rank may bring no rows. */
 void array_file_add_list(ArrayFile *file, const char *name, ListType type, size_t row_count, int width);
