@@ -41,7 +41,8 @@ static Verdict check_lost_cpu(const Facts *facts, int host) {
         .fix = text_format(
             "On %s, ps -eLo psr,pcpu,pid,comm --sort=-pcpu shows what else runs on CPU %s. End or "
             "move it, or take whole nodes (sbatch --exclusive).",
-            name, cpus)};
+            name, cpus),
+        .slowdown = pace->seconds / (pace->seconds - pace->off_cpu)};
     free(cpus);
     return verdict;
 }
@@ -71,7 +72,8 @@ static Verdict report_slow(const char *subject, const char *name, double cost, d
         .fix = text_format(
             "Run haloflow probe to see whether the cores or the memory of %s are slow. If it stays "
             "so, leave it out: sbatch --exclude=%s, or drop it from the host list.",
-            name, name)};
+            name, name),
+        .slowdown = cost / usual};
 }
 
 static Verdict check_speeds(const Facts *facts, int host) {

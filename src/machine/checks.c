@@ -45,28 +45,37 @@ static void append(char **text, char *more) {
     *text = longer;
 }
 
-/* The first host at fault gives the evidence, and the others are named. */
-static Verdict check_hosts(const Facts *facts, Check *check, int host_count) {
-    Verdict first = {0};
+/* `verdicts` has one for each host. */
+static void name_other_hosts(const Facts *facts, Verdict *verdicts, int host_count, int worst) {
+    char **evidence = &verdicts[worst].evidence;
     int others = 0;
     for (int host = 0; host < host_count; host++) {
-        const Verdict verdict = check(facts, host);
-        if (!first.unchecked) first.unchecked = verdict.unchecked;
-        if (!verdict.evidence) continue;
-        if (!first.evidence) {
-            first.evidence = verdict.evidence;
-            first.fix = verdict.fix;
-            continue;
-        }
+        if (host == worst || !verdicts[host].evidence) continue;
         if (others++ < HOSTS_NAMED)
-            append(&first.evidence,
-                   text_format("%s %s", others == 1 ? " Also on" : ",", facts->hosts[host].name));
-        free(verdict.evidence);
-        free(verdict.fix);
+            append(evidence, text_format("%s %s", others == 1 ? " Also on" : ",", facts->hosts[host].name));
+        free(verdicts[host].evidence);
+        free(verdicts[host].fix);
     }
-    if (others > HOSTS_NAMED) append(&first.evidence, text_format(" and %d more", others - HOSTS_NAMED));
-    if (others > 0) append(&first.evidence, text_format("."));
-    return first;
+    if (others > HOSTS_NAMED) append(evidence, text_format(" and %d more", others - HOSTS_NAMED));
+    if (others > 0) append(evidence, text_format("."));
+}
+
+/* The host that holds the job up most gives the evidence, or else the first at fault. */
+static Verdict check_hosts(const Facts *facts, Check *check, int host_count) {
+    Verdict *verdicts = ALLOCATE(Verdict, host_count), result = {0};
+    int worst = -1;
+    for (int host = 0; host < host_count; host++) {
+        verdicts[host] = check(facts, host);
+        if (!result.unchecked) result.unchecked = verdicts[host].unchecked;
+        if (verdicts[host].evidence && (worst < 0 || verdicts[host].slowdown > verdicts[worst].slowdown))
+            worst = host;
+    }
+    if (worst >= 0) {
+        name_other_hosts(facts, verdicts, host_count, worst);
+        result = verdicts[worst];
+    }
+    free(verdicts);
+    return result;
 }
 
 void checks_run(const Facts *facts, json_t *record) {

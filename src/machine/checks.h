@@ -10,6 +10,7 @@
 typedef struct {
     char *evidence, *fix;  /* owned */
     const char *unchecked; /* or why it cannot say */
+    double slowdown;       /* the factor by which the fault holds the job up, where the check can tell */
 } Verdict;
 
 typedef Verdict Check(const Facts *facts, int host);

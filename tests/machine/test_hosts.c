@@ -25,6 +25,16 @@ static void a_slow_node_is_named(void **state) {
     cluster_destroy(&facts);
 }
 
+static void the_slowest_of_several_hosts_gives_the_evidence(void **state) {
+    (void)state;
+    Facts facts = cluster_create(NODE, 5, 4, 1, 1);
+    for (int rank = 4; rank < 8; rank++) facts.ranks[rank].pace.seconds_per_byte *= 1.4;
+    facts.ranks[13].pace.seconds_per_byte *= 2;
+    assert_finding(&facts, "slow-rank", "On n3, rank 13 took 2.00 times as long", "--exclude=n3");
+    assert_finding(&facts, "slow-rank", "Also on n1.", "");
+    cluster_destroy(&facts);
+}
+
 static void a_cpu_is_lost_only_by_a_rank_that_wanted_it(void **state) {
     (void)state;
     Facts facts = cluster_create(NODE, 1, 4, 1, 1);
@@ -79,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slow_rank_is_named_unless_its_part_is_small),
         cmocka_unit_test(a_slow_node_is_named),
+        cmocka_unit_test(the_slowest_of_several_hosts_gives_the_evidence),
         cmocka_unit_test(a_cpu_is_lost_only_by_a_rank_that_wanted_it),
         cmocka_unit_test(one_long_pause_does_not_change_the_pace),
         cmocka_unit_test(unlike_models_and_small_cores_are_found),
