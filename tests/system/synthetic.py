@@ -6,7 +6,7 @@ import random
 
 CELLS = 20_000_000
 RANKS_PER_NODE = 40
-SLOW_RANK = 1234
+SLOW_RANK, SLOW_NODE = 1234, 44
 BASIS = "A formula, for the test."
 
 
@@ -23,8 +23,10 @@ def split(ranks):
 
 def rank(index, ranks, times, noise):
     compute = times["compute"] * (1.4 if index == SLOW_RANK else noise.uniform(0.95, 1.05))
+    compute *= 1.1 if index // RANKS_PER_NODE == SLOW_NODE else 1
     waiting = max(0, times["seconds_per_iteration"] - compute)
     return {"cells": round(CELLS / ranks * noise.uniform(0.98, 1.02)), "neighbours": 6,
+            "processor_faces": 100, "peak_memory": 10 ** 8,
             "processor_face_ratio": noise.uniform(0.05, 0.12), "node": index // RANKS_PER_NODE,
             "compute": compute, "halo": 0.6 * waiting, "reduce": 0.4 * waiting, "io": 0.0, "off_cpu": 1e-6}
 
@@ -32,6 +34,7 @@ def rank(index, ranks, times, noise):
 def iteration(index, times, noise):
     factor = 2.5 if index == 700 else noise.uniform(0.95, 1.05)
     return {"seconds": times["seconds_per_iteration"] * factor, "timed": index >= 5, "idle": False,
+            "work": 1e11,
             **{key: times[key] * factor for key in ("compute", "halo", "reduce", "io")},
             "residuals": {name: 10 ** (-index / pace) for name, pace in (("Ux", 200), ("p", 300))}}
 
@@ -44,6 +47,7 @@ def run(ranks, iterations=35, name="car", cores=RANKS_PER_NODE):
         "format": 1, "case": name, "command": ["haloflow", "run", name], "solver": "tuned", "version": "0",
         "compiler": "cc", "flags": "-O3", "added_latency": 0.0, "findings": [], "unchecked": [],
         "mesh": {"cells": CELLS, "internal_faces": 3 * CELLS, "boundary_faces": 1000},
+        "checksums": {"mesh": "0123456789abcdef"},
         "layout": {"ranks": ranks, "threads": 1, "nodes": nodes, "oversubscribed": ranks > cores * nodes,
                    "stand_in_nodes": False},
         "partition": {"processor_faces": 1000, "off_node_faces": 100, "imbalance": 1.02},
@@ -52,7 +56,7 @@ def run(ranks, iterations=35, name="car", cores=RANKS_PER_NODE):
         "iterations": [iteration(index, times, noise) for index in range(iterations)],
         "summary": {**times, "messages": 90 * len(traffic), "bytes": sum(link[3] for link in traffic),
                     "collectives": 9, "work": 1e11, "off_cpu": 1e-6, "warmup_iterations": 5,
-                    "timed_iterations": iterations - 5},
+                    "timed_iterations": iterations - 5, "setup_seconds": 10.0},
         "traffic": traffic}
 
 
@@ -66,6 +70,7 @@ def point(ranks, base_ranks, base_index):
             "nodes": math.ceil(ranks / RANKS_PER_NODE), "cells_per_core": CELLS / ranks, "base": base_index,
             "curve": "filling_a_node" if base_ranks == 1 else "adding_nodes", "speedup": speedup,
             "efficiency": speedup * base_ranks / ranks, "runs": [f"ranks{ranks}"],
+            "binding": "pinned", "added_latency": 0.0, "work": 1e11,
             "efficiencies": {**factors, "global": math.prod(factors.values()), "work_scaling": 1.0,
                              "speed_scaling": factors["computation_scaling"]}}
 
@@ -74,7 +79,8 @@ def probe(nodes, name="node"):
     def link(latency, bandwidth):
         sizes = [{"bytes": 8 * 4 ** i, "latency": latency + 8 * 4 ** i / bandwidth,
                   "bandwidth": 8 * 4 ** i / (latency / 4 + 8 * 4 ** i / bandwidth)} for i in range(10)]
-        return {"latency": latency, "bandwidth": bandwidth, "message_rate": 4 / latency, "sizes": sizes}
+        return {"latency": latency, "bandwidth": bandwidth, "message_rate": 4 / latency, "sizes": sizes,
+                "send_overhead": None}
 
     def node(index):
         totals = {ranks: min(12e9 * ranks, 90e9 if index == 30 else 180e9) for ranks in (1, 4, 16, 40)}

@@ -61,6 +61,7 @@ class Page(SystemTest):
         self.assertIn("against 40 ranks", sections["answer"].text)
         self.assertIn("80% efficiency or more is 10 ranks", sections["answer"].text)
         self.assertIn(f"Most: rank {synthetic.SLOW_RANK}", sections["run"].text)
+        self.assertIn(f"Most: car{synthetic.SLOW_NODE},", sections["run"].text)
         self.assertIn("▼ 90 GB/s", sections["machine"].text)
         self.assertEqual(len(sections["run"].find("option")), 6)
         self.assertLess((self.scratch / "page.html").stat().st_size, 600_000)
@@ -72,6 +73,22 @@ class Page(SystemTest):
         self.assertAlmostEqual(max(detail["iterations"]["slowest"]) / stall, 1, places=5)
         sent = sum(link[3] for link in detail["traffic"]["links"])
         self.assertAlmostEqual(sent / run["summary"]["bytes"], 1, places=5)
+
+    def test_iterations_before_a_restart_have_residuals_and_no_times(self):
+        run = synthetic.run(2, iterations=30)
+        earlier = {"earlier": True, "idle": False, "timed": False, "residuals": {"Ux": 1, "p": 1}}
+        run["iterations"][:0] = [earlier] * 1000
+        synthetic.write(self.scratch / "resumed" / "run.json", run)
+        section = self.report("resumed")["run"]
+        figures = {figure.find("h4")[0].text: figure for figure in section.find("figure")}
+        times = figures["Time by iteration"]
+        self.assertIn("restarted after iteration 1,000", times.text)
+        ticks = [int(tick.text.replace(",", "")) for tick in times.find("text")
+                 if re.fullmatch(r"[1-9][\d,]*", tick.text)]
+        self.assertTrue(1000 < min(ticks) < max(ticks) <= 1030, ticks)
+        veil, = [mark for mark in times.find("path") if mark.attributes.get("class") == "veil"]
+        self.assertEqual(veil.attributes["d"].count("M"), run["summary"]["warmup_iterations"])
+        self.assertIn("200", [tick.text for tick in figures["Residuals"].find("text")])
 
     def test_studies_overlay_and_predictions_are_marked(self):
         synthetic.write_sweep(self.scratch / "cloud", (1, 40, 160), predicted=(160,))

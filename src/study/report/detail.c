@@ -58,14 +58,26 @@ static void times_put(json_t *columns, size_t group, const json_t *iterations, s
     column_put(columns, "timed", group, json_boolean(timed));
 }
 
+/* Iterations before a restart have residuals, but no times. */
+static json_t *time_columns(const json_t *iterations) {
+    const size_t end = json_array_size(iterations);
+    size_t earlier = 0;
+    while (json_is_true(json_object_get(json_array_get(iterations, earlier), "earlier"))) earlier++;
+    const size_t size = divide_up(end - earlier, ITERATION_GROUPS_MAX);
+    json_t *columns = json_pack("{s:I, s:I, s:I}", "earlier", (json_int_t)earlier, "count",
+                                (json_int_t)(end - earlier), "group", (json_int_t)size);
+    for (size_t first = earlier, group = 0; first < end; first += size, group++)
+        times_put(columns, group, iterations, first, first + size < end ? first + size : end);
+    return columns;
+}
+
 /* Residuals and coefficients are those of a group's last iteration. */
-static json_t *iteration_columns(const json_t *iterations) {
+static json_t *history_columns(const json_t *iterations) {
     const size_t count = json_array_size(iterations), size = divide_up(count, ITERATION_GROUPS_MAX);
     json_t *columns = json_pack("{s:I, s:I, s:{}, s:{}}", "count", (json_int_t)count, "group",
                                 (json_int_t)size, "residuals", "coefficients");
     for (size_t first = 0, group = 0; first < count; first += size, group++) {
         const size_t end = first + size < count ? first + size : count;
-        times_put(columns, group, iterations, first, end);
         json_t *last = json_array_get(iterations, end - 1), *value;
         const char *name;
         json_object_foreach(json_object_get(last, "residuals"), name, value) {
@@ -114,7 +126,8 @@ json_t *detail_create(const json_t *run) {
     }
     const json_t *ranks = json_object_get(run, "ranks");
     json_object_set_new(detail, "ranks", rank_columns(ranks));
-    json_object_set_new(detail, "iterations", iteration_columns(json_object_get(run, "iterations")));
+    json_object_set_new(detail, "iterations", time_columns(json_object_get(run, "iterations")));
+    json_object_set_new(detail, "history", history_columns(json_object_get(run, "iterations")));
     json_object_set_new(detail, "traffic",
                         traffic_grouped(json_object_get(run, "traffic"), json_array_size(ranks)));
     return detail;

@@ -48,9 +48,9 @@ function samplesFigure({run, timed}) {
         legendEntry(`each of ${nodes.length} nodes`, 34, svg('path', {d: 'M0,7h34', stroke: 'var(--grey)'})),
         entry('the one least like the rest, named at the right', 1),
     ];
+    const title = run.iterations.earlier ? 'since the restart' : 'since the iterations began';
     return figure('The nodes during the run', 'Each whole host, with whatever else ran on it.' +
         omitted('Zero throughout', panels.filter(panel => panel.tracks.length && !shown.includes(panel))) +
         omitted('No reading', panels.filter(panel => !panel.tracks.length)),
-    panelChart({panels: [iterationPanel(run.iterations), ...shown], title: 'since the iterations began', entries}),
-    true);
+    panelChart({panels: [iterationPanel(run.iterations), ...shown], title, entries}), true);
 }

@@ -3,19 +3,22 @@
 const MANY_RANKS = 100, OFF_CPU_NOTABLE = 0.02;
 
 function iterationFigure({run, timed}) {
-    const columns = run.iterations, {count, group} = columns;
+    const columns = run.iterations, {earlier, count, group} = columns;
     if (!timed || !count) return null;
     const describe = i => [
-        group > 1 ? `Iterations ${i * group + 1}–${Math.min((i + 1) * group, count)}` : `Iteration ${i + 1}`,
+        group > 1 ? `Iterations ${earlier + i * group + 1}–${earlier + Math.min((i + 1) * group, count)}` :
+            `Iteration ${earlier + i + 1}`,
         !columns.timed[i] && 'Warm-up or idle: not in the mean',
         group > 1 && `Slowest: ${formatTime(columns.slowest[i])}`,
     ];
     const grouping = group > 1 ? ` A column is the mean of ${group} iterations; grey reaches their slowest.` : '';
-    return figure('Time by iteration', `Means over ranks. Faded columns are warm-up or idle.${grouping}`,
+    const restart = earlier ? ` The run was restarted after iteration ${formatCount(earlier)}, and has times only ` +
+        'from there on.' : '';
+    return figure('Time by iteration', `Means over ranks. Faded columns are warm-up or idle.${grouping}${restart}`,
         columnChart({
             x: {title: 'Iteration'}, y: {title: 'Time', format: formatTime}, parts: LEDGER_PARTS, columns, count,
-            group, first: 1, describe, faded: i => !columns.timed[i], peaks: group > 1 && columns.slowest,
-            rankBy: columns.slowest,
+            group, first: earlier + 1, describe, faded: i => !columns.timed[i],
+            peaks: group > 1 && columns.slowest, rankBy: columns.slowest,
         }), true);
 }
 
@@ -36,16 +39,32 @@ function rankChart({run, ranks: count}, parts, y, rankBy) {
     return columnChart({x: {title: 'Rank'}, y, parts, columns, count, describe, rankBy, annotated: count > 4});
 }
 
-function extreme(values, format) {
-    const most = largest(values);
-    return `Most: rank ${values.indexOf(most)}, ${format(most)}; the mean is ${format(sum(values) / values.length)}.`;
+function extreme(values, format, name = rank => `rank ${rank}`) {
+    const most = largest(values), mean = sum(values) / values.length;
+    return `Most: ${name(values.indexOf(most))}, ${format(most)}; the mean is ${format(mean)}.`;
 }
 
 function rankTimeFigure(point) {
     const {compute} = point.run.ranks;
     return point.timed && point.ranks > 1 && figure('Time by rank',
         `The others wait for the rank that computes longest. ${extreme(compute, formatTime)}`,
-        rankChart(point, LEDGER_PARTS, {title: 'Time per iteration', format: formatTime}, compute));
+        rankChart(point, LEDGER_PARTS, {title: 'Time per iteration', format: formatTime}, compute),
+        point.ranks > MANY_RANKS);
+}
+
+// Among many ranks, a slow node is only a slight step in the chart of them all.
+function nodeTimeFigure({run, timed, ranks}) {
+    if (!timed || ranks <= MANY_RANKS) return null;
+    const {compute, node} = run.ranks, members = groupBy(compute.map((_, rank) => rank), rank => node[rank]);
+    const means = members.map(own => sum(own.map(rank => compute[rank])) / own.length);
+    const slowest = members.map(own => maximumBy(own, rank => compute[rank]));
+    const name = i => (!run.layout.stand_in_nodes && (run.nodes[node[slowest[i]]] || {}).host) || `node ${i}`;
+    return members.length > 1 && figure('Computing by node', 'The mean of a node\'s ranks; grey reaches its slowest. ' +
+        extreme(means, formatTime, name), columnChart({
+        x: {title: 'Node'}, y: {title: 'Time per iteration', format: formatTime}, parts: [COMPUTE_PART],
+        columns: {compute: means}, count: members.length, peaks: slowest.map(rank => compute[rank]), annotated: true,
+        describe: i => [name(i), `Slowest: rank ${slowest[i]}, ${formatTime(compute[slowest[i]])}`],
+    }), true);
 }
 
 // A chart of one of the ranks' columns.
@@ -64,8 +83,8 @@ function trafficFigure({run, ranks: count}) {
 }
 
 const historyFigure = (key, title, explanation, y) => ({run}) => {
-    const {count, group} = run.iterations;
-    const series = Object.entries(run.iterations[key]).map(([name, values], style) =>
+    const {count, group} = run.history;
+    const series = Object.entries(run.history[key]).map(([name, values], style) =>
         ({name, style, points: values.map((value, i) => ({x: Math.min((i + 1) * group, count), y: value}))}));
     const x = {title: 'Iteration', format: formatCount, whole: true, tight: true};
     const sampling = group > 1 ? ` One iteration in ${group} is shown.` : '';
@@ -77,6 +96,7 @@ const RUN_FIGURES = [
     iterationFigure,
     samplesFigure,
     rankTimeFigure,
+    nodeTimeFigure,
     rankFigure('off_cpu', 'Time off the CPU', 'Per iteration, while something else had the core.', formatTime,
         (point, values) => largest(values) > OFF_CPU_NOTABLE * point.seconds_per_iteration),
     rankFigure('cells', 'Cells', 'Even columns mean an even share of the mesh.', formatCount),
