@@ -47,12 +47,16 @@ class Parser(HTMLParser):
         self.open[-1].children.append(data.replace("\N{NO-BREAK SPACE}", " "))
 
 
+def command(profile):
+    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+    return [CHROMIUM, *FLAGS, *as_root, f"--user-data-dir={profile}"]
+
+
 def load(path):
     """Returns the document, and the lines of the page's console, where errors and refused fetches go."""
-    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
     with tempfile.TemporaryDirectory(prefix="haloflow-browser-") as profile:
         result = subprocess.run(
-            [CHROMIUM, *FLAGS, *as_root, f"--user-data-dir={profile}", "--dump-dom", path.resolve().as_uri()],
+            [*command(profile), "--dump-dom", path.resolve().as_uri()],
             stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", timeout=120, check=True)
     parser = Parser()
     parser.feed(result.stdout)

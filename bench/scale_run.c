@@ -1,0 +1,130 @@
+/* For scale.py: stands in for a launcher and a cluster, and leaves the record of a run that never was.
+ *
+ *     haloflow sweep windtunnel --no-probe --launch "scale_run {ranks}" ...
+ *
+ * The times are made up. All that follows the last iteration is haloflow's own code: the gathers, the replay,
+ * the audit, run.json and run.h5. What that cost rank 0 goes into closing.json beside them. */
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "run/prepared.h"
+#include "run/record.h"
+#include "run/save.h"
+#include "scale_cluster.h"
+#include "scale_history.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A sweep gives every option as --name=value. */
+static const char *option_value(const RunOptions *options, const char *prefix) {
+    for (int i = 0; i < options->argument_count; i++)
+        if (strncmp(options->arguments[i], prefix, strlen(prefix)) == 0)
+            return options->arguments[i] + strlen(prefix);
+    return "";
+}
+
+static RankShare share_create(const Decomposition *decomposition, int rank) {
+    Subdomain subdomain;
+    decomposition_extract(decomposition, rank, &subdomain);
+    const HaloPattern *halo = &subdomain.halo;
+    const RankShare share = {subdomain.cell_count, halo->neighbour_count,
+                             ALLOCATE(TraceLink, halo->neighbour_count), 0};
+    for (int i = 0; i < halo->neighbour_count; i++)
+        share.links[i] = (TraceLink){halo->neighbour[i], halo->send_start[i + 1] - halo->send_start[i], 0};
+    subdomain_destroy(&subdomain);
+    return share;
+}
+
+/* Fills the script's settings and shares, and adds to the record what distribute_case would. */
+static bool case_cut(const World *world, Script *script, json_t *record, Error *error) {
+    Case flow_case;
+    if (!load_case(script->options->case_name, (LoadOptions){.cells = script->options->cells}, &flow_case,
+                   error))
+        return false;
+    const Cutting cutting = {.layout = {world->rank_count, 1, world->node_count, world->node_of_rank}};
+    int *parts = NULL;
+    Geometry geometry = {0};
+    Decomposition decomposition = {0};
+    const bool cut =
+        partition_mesh(&flow_case.mesh, &cutting.layout, &parts, error) &&
+        geometry_create(&flow_case.mesh, &geometry, error) &&
+        decomposition_create(&flow_case.mesh, &geometry, parts, world->rank_count, &decomposition, error);
+    if (cut) {
+        script->settings = flow_case.settings;
+        for (int rank = 0; rank < world->rank_count; rank++)
+            script->ranks[rank] = share_create(&decomposition, rank);
+        json_object_update_new(record, partition_record_create(&flow_case, &cutting, parts));
+        json_object_set_new(record, "setup", json_pack("{sf}", "read", 0.0));
+    }
+    decomposition_destroy(&decomposition);
+    geometry_destroy(&geometry);
+    free(parts);
+    case_destroy(&flow_case);
+    return cut;
+}
+
+static bool rank_finish(const Script *script, const World *world, const OutFolder *folder, json_t *record,
+                        Error *error) {
+    History history;
+    script_play(script, world, &history);
+    record_complete(record, world, script->options, &history, 0);
+    const bool saved = save_run(world, folder, record, &history, error);
+    history_destroy(&history);
+    return saved;
+}
+
+static void memory_peak_forget(void) {
+    FILE *stream = fopen("/proc/self/clear_refs", "we");
+    if (!stream) return;
+    fputs("5", stream);
+    fclose(stream);
+}
+
+static bool ranks_finish(const Script *script, World *world, const OutFolder *folder, json_t *record,
+                         Error *error) {
+    memory_peak_forget();
+    for (int rank = 1; rank < world->rank_count; rank++) {
+        cluster_take_turn(world, rank);
+        if (!rank_finish(script, world, folder, NULL, error)) return false;
+    }
+    cluster_take_turn(world, 0);
+    const double began = clock_now(), began_cpu = clock_thread_cpu();
+    if (!rank_finish(script, world, folder, record, error)) return false;
+    json_t *closing = json_pack("{sf sf sI}", "wall", clock_now() - began, "cpu",
+                                clock_thread_cpu() - began_cpu, "memory", (json_int_t)memory_peak());
+    const bool saved = save_file(folder, "closing.json", save_print_json, closing, error);
+    json_decref(closing);
+    return saved;
+}
+
+int main(int count, char **arguments) {
+    if (count < 4) return ERROR_INPUT;
+    RunOptions options = {
+        .case_name = arguments[count - 1], .argument_count = count - 2, .arguments = arguments + 2};
+    options.cells = strtol(option_value(&options, "--cells="), NULL, 10);
+    options.iterations = (int)strtol(option_value(&options, "--iterations="), NULL, 10);
+    options.warmup_iterations = (int)strtol(option_value(&options, "--warmup="), NULL, 10);
+    const int rank_count = (int)strtol(arguments[1], NULL, 10);
+    if (rank_count < 2 || options.iterations < 1) return ERROR_INPUT;
+
+    memory_configure();
+    World world = cluster_create(rank_count);
+    Script script = {.options = &options,
+
+                     .ranks = ALLOCATE(RankShare, rank_count)};
+    json_t *record = record_create(&options);
+    OutFolder folder = {0};
+    Error error = {0};
+    bool done = out_folder_create(option_value(&options, "--out="), "", false, &folder, &error) &&
+                case_cut(&world, &script, record, &error);
+    if (done) script_time(&script, &world);
+    done = done && ranks_finish(&script, &world, &folder, record, &error);
+    if (!done) fprintf(stderr, "scale_run: %s\n", error.message);
+    out_folder_destroy(&folder);
+    json_decref(record);
+    for (int rank = 0; rank < rank_count; rank++) free(script.ranks[rank].links);
+    free(script.ranks);
+    free(world.node_of_rank);
+    return done ? 0 : (int)error.kind;
+}
