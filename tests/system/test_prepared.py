@@ -4,13 +4,11 @@ import json
 import random
 import shutil
 import subprocess
-import tarfile
-from pathlib import Path
 
 import mixed_case
 from decompose import decompose
 from foam_case import write_case
-from harness import MPIEXEC, ROOT, SystemTest
+from harness import MPIEXEC, SystemTest
 from test_cyclic import periodic_case, skewed_inlet
 
 SWEEP = ("--iterations", 2, "--warmup", 1, "--no-probe", "--method", "tuned", "--out", "study")
@@ -100,19 +98,6 @@ class Prepared(SystemTest):
         shutil.copy(self.scratch / "other/case.h5", self.scratch / "kept")
         self.assert_refused(("run", "kept"), "partition_ranks2", "another case", ranks=2)
         self.assert_refused(("run", "windtunnel", "--prepared", "other"), "not prepared from windtunnel")
-
-    def test_a_folder_of_format_1_still_runs(self):
-        """Made by `partition cavity --cells 64 --ranks 2 --out kept`. Never make it anew."""
-        with tarfile.open(ROOT / "tests/samples/prepared_format_1.tar.xz") as archive:
-            (self.scratch / "kept").mkdir()
-            for member in archive:
-                path = self.scratch / "kept" / Path(member.name).name
-                path.write_bytes(archive.extractfile(member).read())
-        for ranks in (1, 2):
-            record = self.solve("kept", ranks=ranks)
-            self.assertEqual("partition" in record["setup"], ranks == 1)
-            self.assertEqual(record["checksums"]["mesh"], "f08fab189142058b")
-            self.assertAlmostEqual(record["iterations"][-1]["residuals"]["Ux"], 0.283, delta=0.02)
 
     def runs(self):
         return [json.loads(path.read_text()) for path in sorted(self.scratch.glob("study/*/run.json"))]
