@@ -1,5 +1,7 @@
 #include "run/checkpoint_lists.h"
 
+#include <limits.h>
+
 ListType snapshot_list_type(SnapshotList list) {
     return SNAPSHOT_FORMS[list].numbers ? LIST_INT64 : LIST_DOUBLE;
 }
@@ -19,12 +21,14 @@ void report_to_row(const IterationReport *report, double *row) {
     }
 }
 
-IterationReport report_from_row(const double *row) {
-    IterationReport report = {.drag_coefficient = row[0], .lift_coefficient = row[1], .idle = row[2] != 0};
+bool report_from_row(const double *row, IterationReport *report) {
+    *report = (IterationReport){.drag_coefficient = row[0], .lift_coefficient = row[1], .idle = row[2] != 0};
     row += 3;
-    for (int equation = 0; equation < EQUATION_COUNT; equation++, row += 5)
-        report.equations[equation] = (EquationReport){row[0] != 0, row[1], row[2], row[3], (int)row[4]};
-    return report;
+    for (int equation = 0; equation < EQUATION_COUNT; equation++, row += 5) {
+        if (!(row[4] >= 0 && row[4] <= INT_MAX)) return false;
+        report->equations[equation] = (EquationReport){row[0] != 0, row[1], row[2], row[3], (int)row[4]};
+    }
+    return true;
 }
 
 bool snapshot_read(RowFile file, const PartEntry *entry, const Snapshot *snapshot) {

@@ -19,7 +19,8 @@ enum {
 };
 
 void report_to_row(const IterationReport *report, double *row);
-IterationReport report_from_row(const double *row);
+/* Fails for a count that is none. */
+bool report_from_row(const double *row, IterationReport *report);
 
 /* Fills a snapshot that has the entry's rows. Fails unless the checksum is the entry's. */
 bool snapshot_read(RowFile file, const PartEntry *entry, const Snapshot *snapshot);

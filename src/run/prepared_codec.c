@@ -105,6 +105,10 @@ static void code_int(Codec codec, const char *key, int *value) {
     *value = (int)code_integer(codec, key, *value, INT_MIN, INT_MAX);
 }
 
+static void code_times(Codec codec, const char *key, int *value) {
+    *value = (int)code_integer(codec, key, *value, 0, INT_MAX);
+}
+
 static int64_t largest_count(Codec codec) {
     return codec.reading ? (int64_t)store_bytes(codec.reading) : 0;
 }
@@ -169,15 +173,15 @@ static void code_gradient(Codec codec, GradientScheme *scheme) {
 static void code_linear(Codec codec, LinearControls *linear) {
     codec_number(codec, "tolerance", &linear->tolerance);
     codec_number(codec, "relative_tolerance", &linear->relative_tolerance);
-    code_int(codec, "min_iterations", &linear->min_iterations);
-    code_int(codec, "max_iterations", &linear->max_iterations);
+    code_times(codec, "min_iterations", &linear->min_iterations);
+    code_times(codec, "max_iterations", &linear->max_iterations);
     CODE_CHOICE(codec, "solver", linear->solver, LINEAR_SOLVERS);
     codec_flag(codec, "symmetric", &linear->symmetric);
-    code_int(codec, "sweeps", &linear->sweeps);
-    code_int(codec, "coarsest_rows", &linear->coarsest_rows);
-    code_int(codec, "sweeps_before", &linear->sweeps_before);
-    code_int(codec, "sweeps_after", &linear->sweeps_after);
-    code_int(codec, "finest_sweeps", &linear->finest_sweeps);
+    code_times(codec, "sweeps", &linear->sweeps);
+    code_times(codec, "coarsest_rows", &linear->coarsest_rows);
+    code_times(codec, "sweeps_before", &linear->sweeps_before);
+    code_times(codec, "sweeps_after", &linear->sweeps_after);
+    code_times(codec, "finest_sweeps", &linear->finest_sweeps);
 }
 
 static void code_equation(Codec codec, EquationSettings *equation) {
@@ -198,6 +202,8 @@ static bool has_field(Codec codec, Field field) {
 
 void codec_settings(Codec codec, Settings *settings) {
     codec_number(codec, "viscosity", &settings->viscosity);
+    if (codec.reading && !(settings->viscosity > 0 && isfinite(settings->viscosity)))
+        refuse(codec, "viscosity");
     CODE_CHOICE(codec, "model", settings->model, MODELS);
     const Codec equations = codec_member(codec, "equations");
     for (Field field = 0; field < FIELD_COUNT; field++)
@@ -208,14 +214,14 @@ void codec_settings(Codec codec, Settings *settings) {
     codec_flag(codec, "frozen_turbulence", &settings->frozen_turbulence);
     codec_flag(codec, "consistent", &settings->consistent);
     codec_flag(codec, "momentum_predictor", &settings->momentum_predictor);
-    code_int(codec, "non_orthogonal_correctors", &settings->non_orthogonal_correctors);
+    code_times(codec, "non_orthogonal_correctors", &settings->non_orthogonal_correctors);
     settings->reference_cell = code_integer(codec, "reference_cell", settings->reference_cell, -1, INT64_MAX);
     codec_number(codec, "reference_pressure", &settings->reference_pressure);
-    code_int(codec, "iterations", &settings->iterations);
+    code_times(codec, "iterations", &settings->iterations);
 
     const Codec potential = codec_member(codec, "potential"), forces = codec_member(codec, "forces");
     codec_flag(potential, "enabled", &settings->potential.enabled);
-    code_int(potential, "non_orthogonal_correctors", &settings->potential.non_orthogonal_correctors);
+    code_times(potential, "non_orthogonal_correctors", &settings->potential.non_orthogonal_correctors);
     code_linear(codec_member(potential, "linear"), &settings->potential.linear);
     codec_flag(forces, "enabled", &settings->forces.enabled);
     codec_vector(forces, "drag_direction", &settings->forces.drag_direction);

@@ -1,6 +1,7 @@
 #include "run/prepared_part.h"
 
 #include "base/memory.h"
+#include "mesh/checksum.h"
 #include "run/prepared_codec.h"
 
 #include <stdlib.h>
@@ -126,6 +127,29 @@ static bool subdomain_fits(const Subdomain *own, const PartFrame *frame) {
     return fits;
 }
 
+/* The part is allocated by its outline. */
+static bool outline_fits(Store *store, const char *group, const CasePartOutline *outline) {
+    const struct {
+        const char *name;
+        StoredType type;
+        int count;
+    } arrays[] = {{"global_cell", STORED_INT64, outline->cell_count},
+                  {"global_face", STORED_INT64, outline->face_count},
+                  {"global_boundary_face", STORED_INT64, outline->boundary_count},
+                  {"halo_neighbour", STORED_INT32, outline->neighbour_count},
+                  {"halo_send_cells", STORED_INT32, outline->send_count}};
+    for (int i = 0; i < COUNT_OF(arrays); i++)
+        if (store_count(store, group, arrays[i].name, arrays[i].type) != (size_t)arrays[i].count)
+            return false;
+    return outline->ghost_count <= outline->face_count;
+}
+
+static bool has_volumes(const Subdomain *own) {
+    for (LocalIndex i = 0; i < own->cell_count; i++)
+        if (own->cell_volume[i] <= 0) return false;
+    return true;
+}
+
 void prepared_part_read(Store *store, const PartFrame *frame, int number, CasePart *part) {
     *part = (CasePart){0};
     char *group = text_format("parts/%d", number);
@@ -134,6 +158,8 @@ void prepared_part_read(Store *store, const PartFrame *frame, int number, CasePa
     code_outline((Codec){counts, store}, &outline);
     if (outline.has_wall_distance != (frame->settings.model != MODEL_LAMINAR))
         store_refuse(store, "a part does not suit the turbulence model");
+    if (!outline_fits(store, group, &outline))
+        store_refuse(store, "a part's outline is not that of its arrays");
     if (store_is_sound(store)) {
         case_part_create(&outline, part);
         memcpy(part->patches, frame->patches, (size_t)frame->patch_count * sizeof *part->patches);
@@ -142,8 +168,23 @@ void prepared_part_read(Store *store, const PartFrame *frame, int number, CasePa
     if (store_is_sound(store) && !(subdomain_fits(&part->subdomain, frame) &&
                                    halo_fits(&part->subdomain.halo, &outline, frame->part_count)))
         store_refuse(store, "a part has an index out of range");
+    if (store_is_sound(store) && !has_volumes(&part->subdomain)) store_refuse(store, "a cell has no volume");
     json_decref(counts);
     free(group);
+}
+
+static uint64_t link_checksum(int from, int to, LocalIndex cells) {
+    const int64_t link[] = {from, to, cells};
+    return checksum_add(0, link, sizeof link);
+}
+
+uint64_t prepared_part_balance(const CasePart *part, int number) {
+    const HaloPattern *halo = &part->subdomain.halo;
+    uint64_t balance = 0;
+    for (int i = 0; i < halo->neighbour_count; i++)
+        balance += link_checksum(number, halo->neighbour[i], halo->send_start[i + 1] - halo->send_start[i]) -
+                   link_checksum(halo->neighbour[i], number, halo->ghost_start[i + 1] - halo->ghost_start[i]);
+    return balance;
 }
 
 static const struct {

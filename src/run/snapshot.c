@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "mesh/checksum.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,6 +80,22 @@ uint64_t snapshot_shape(const Snapshot *snapshot) {
 
 uint64_t snapshot_checksum(const Snapshot *snapshot) {
     return checksum_lists(snapshot, true);
+}
+
+void snapshot_mark_values_unset(const Snapshot *snapshot) {
+    for (SnapshotList list = SNAPSHOT_CELL_VALUES; list < SNAPSHOT_SHARED; list += 2) {
+        double *values = snapshot->lists[list];
+        for (int64_t i = 0; i < snapshot->rows[list] * SNAPSHOT_FORMS[list].width; i++) values[i] = NAN;
+    }
+}
+
+bool snapshot_has_all_values(const Snapshot *snapshot) {
+    for (SnapshotList list = SNAPSHOT_CELL_VALUES; list < SNAPSHOT_SHARED; list += 2) {
+        const double *values = snapshot->lists[list];
+        for (int64_t i = 0; i < snapshot->rows[list] * SNAPSHOT_FORMS[list].width; i++)
+            if (!isfinite(values[i])) return false;
+    }
+    return true;
 }
 
 void snapshot_take(const Snapshot *snapshot, const Snapshot *from) {

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "comm/comm.h"
 #include "io/hdf5/columns.h"
+#include "replay/replay.h"
+#include "run/json_values.h"
 #include "run/out_folder.h"
 
 #include <errno.h>
@@ -99,16 +101,35 @@ static bool trace_read(const char *path, Trace *trace, Error *error) {
     for (int64_t i = 0; i < trace->event_start[1]; i++)
         trace->iteration_count += trace->events[i].kind == EVENT_ITERATION_END;
     if (trace->iteration_count == 0) return error_set(error, ERROR_INPUT, "it holds no iteration");
-    return trace_check(trace, PHASE_COUNT, error);
+    /* Ranks whose events match on one network do so on any. */
+    ReplayResult ideal;
+    return trace_check(trace, PHASE_COUNT, error) && replay_run(trace, &(ReplayOptions){0}, &ideal, error) &&
+           (ideal.compute > 0 || error_set(error, ERROR_INPUT, "it holds no time spent computing"));
+}
+
+bool trace_check_run(const Trace *trace, const json_t *run, Error *error) {
+    const json_t *layout = json_object_get(run, "layout");
+    const int nodes = placement_of(trace->node_of_rank, trace->rank_count).node_count;
+    return (trace->rank_count == json_number_at(layout, "ranks") &&
+            nodes == json_number_at(layout, "nodes") &&
+            trace->iteration_count ==
+                json_number_at(json_object_get(run, "efficiency"), "traced_iterations")) ||
+           error_set(error, ERROR_INPUT,
+                     "it is of another run than run.json (ranks %d, nodes %d, traced iterations %d)",
+                     trace->rank_count, nodes, trace->iteration_count);
 }
 
 bool trace_file_read(const char *folder, Trace *trace, Error *error) {
+    return trace_file_read_of_run(folder, NULL, trace, error);
+}
+
+bool trace_file_read_of_run(const char *folder, const json_t *run, Trace *trace, Error *error) {
     *trace = (Trace){0};
     if (folder_holds(folder, "sweep.json"))
         return error_set(error, ERROR_INPUT, "%s is a sweep; name the folder of one of its runs", folder);
     char *path = text_format("%s/run.h5", folder);
-    const bool read =
-        trace_read(path, trace, error) || error_prefix(error, "cannot read a trace from %s", path);
+    const bool read = (trace_read(path, trace, error) && (!run || trace_check_run(trace, run, error))) ||
+                      error_prefix(error, "cannot read a trace from %s", path);
     if (!read) trace_destroy(trace);
     free(path);
     return read;

@@ -4,6 +4,8 @@
 #include "solver/state.h"
 
 #include <assert.h>
+#include <limits.h>
+#include <math.h>
 
 static_assert(STATE_SHARED == 11 + KRYLOV_HISTORY, "a change here needs a new checkpoint format");
 
@@ -66,6 +68,13 @@ static void walk_history(Walk walk, const Flow *flow, FlowHistory *history) {
         walk_count(&walk,
                    lane < flow->scalar_count ? &history->plans[flow->pair_field[lane]].sweeps : &unused);
     for (int i = 0; i < KRYLOV_HISTORY; i++) walk_number(&walk, &history->krylov.contraction[i]);
+}
+
+bool solver_can_resume(const double shared[STATE_SHARED], int iteration) {
+    enum { FIRST_PLAN = 8, END_OF_PLANS = 11 }; /* in the order of walk_history */
+    for (int i = 1; i < END_OF_PLANS; i++)
+        if (!(i < FIRST_PLAN ? isfinite(shared[i]) : shared[i] >= 0 && shared[i] <= INT_MAX)) return false;
+    return shared[0] == iteration;
 }
 
 void solver_save(const Solver *solver, SolverState *state) {

@@ -24,5 +24,8 @@ typedef struct {
 
 void solver_save(const Solver *solver, SolverState *state);
 
+/* For `shared` from a file: whether its counts are counts, and it was saved after that iteration. */
+bool solver_can_resume(const double shared[STATE_SHARED], int iteration);
+
 /* Collective. For a solver made from the same case, with SolverOptions.resumes. */
 void solver_resume(Solver *solver, const SolverState *state);

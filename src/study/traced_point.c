@@ -36,7 +36,7 @@ static bool repeat_load(const Results *study, TracedPoint *run, Error *error) {
         json_decref(record);
     }
     char *folder = text_format("%s/%s", study->path, nearest);
-    const bool read = trace_file_read(folder, &run->trace, error);
+    const bool read = trace_file_read_of_run(folder, run->record, &run->trace, error);
     free(folder);
     return read;
 }

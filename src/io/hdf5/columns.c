@@ -1,6 +1,7 @@
 #include "io/hdf5/columns.h"
 
 #include "base/memory.h"
+#include "io/hdf5/dataset.h"
 
 #include <hdf5.h>
 #include <stdlib.h>
@@ -48,17 +49,7 @@ bool table_append(const char *path, const Table *table, const void *rows, size_t
            error_set(error, ERROR_FAILED, "HDF5 could not add %s", table->columns[0].name);
 }
 
-/* Negative if there is no such dataset. */
-static hssize_t column_length(hid_t file, const Column *column) {
-    const hid_t dataset = H5Dopen2(file, column->name, H5P_DEFAULT), space = H5Dget_space(dataset);
-    const hssize_t length = H5Sget_simple_extent_npoints(space);
-    H5Sclose(space);
-    H5Dclose(dataset);
-    return length;
-}
-
 static bool column_read(hid_t file, const Column *column, char *rows, size_t row_size, size_t count) {
-    if (column_length(file, column) != (hssize_t)count) return false;
     const hid_t type = native_type(column->type), dataset = H5Dopen2(file, column->name, H5P_DEFAULT);
     const size_t size = H5Tget_size(type);
     char *values = memory_allocate(count, size);
@@ -69,13 +60,24 @@ static bool column_read(hid_t file, const Column *column, char *rows, size_t row
     return read;
 }
 
-static void *rows_read(hid_t file, const Table *table, size_t most_rows, size_t *row_count, Error *error) {
-    const hssize_t length = column_length(file, &table->columns[0]);
-    if (length < 0 || (size_t)length > most_rows) {
-        error_set(error, ERROR_INPUT, "%s is %s", table->columns[0].name,
-                  length < 0 ? "missing" : "too long");
-        return NULL;
+/* The length that all columns have, or -1. */
+static hssize_t rows_count(hid_t file, const Table *table, size_t most_rows, Error *error) {
+    hssize_t first = 0;
+    for (int i = 0; i < table->column_count; i++) {
+        const Column *column = &table->columns[i];
+        const hssize_t length = dataset_count_rows(file, column->name, native_type(column->type), 1);
+        if (i == 0) first = length;
+        if (length >= 0 && length == first && (size_t)length <= most_rows) continue;
+        error_set(error, ERROR_INPUT, "%s %s", column->name,
+                  length < 0 ? "is missing or damaged" : "has the wrong length");
+        return -1;
     }
+    return first;
+}
+
+static void *rows_read(hid_t file, const Table *table, size_t most_rows, size_t *row_count, Error *error) {
+    const hssize_t length = rows_count(file, table, most_rows, error);
+    if (length < 0) return NULL;
     *row_count = (size_t)length;
     char *rows = memory_allocate(*row_count, table->row_size);
     for (int i = 0; i < table->column_count; i++) {

@@ -1,6 +1,6 @@
 #include "io/hdf5/rows.h"
 
-#include <hdf5.h>
+#include "io/hdf5/dataset.h"
 
 RowFile row_file_open(const char *path) {
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
@@ -11,29 +11,29 @@ void row_file_close(RowFile file) {
     H5Fclose(file.id);
 }
 
-size_t row_file_count(RowFile file, const char *name) {
-    const hid_t dataset = H5Dopen2(file.id, name, H5P_DEFAULT), space = H5Dget_space(dataset);
-    hsize_t shape[H5S_MAX_RANK] = {0};
-    H5Sget_simple_extent_dims(space, shape, NULL);
-    H5Sclose(space);
-    H5Dclose(dataset);
-    return shape[0];
+static hid_t native_type(ListType type) {
+    const hid_t types[] = {[LIST_UINT8] = H5T_NATIVE_UINT8,
+                           [LIST_INT32] = H5T_NATIVE_INT32,
+                           [LIST_INT64] = H5T_NATIVE_INT64,
+                           [LIST_DOUBLE] = H5T_NATIVE_DOUBLE};
+    return types[type];
+}
+
+size_t row_file_count(RowFile file, const char *name, ListType type, int width) {
+    const hssize_t count = dataset_count_rows(file.id, name, native_type(type), width);
+    return count < 0 ? 0 : (size_t)count;
 }
 
 bool row_file_read(RowFile file, const char *name, ListType type, int width, size_t first_row,
                    size_t row_count, void *values) {
     if (row_count == 0) return true;
-    const hid_t types[] = {[LIST_UINT8] = H5T_NATIVE_UINT8,
-                           [LIST_INT32] = H5T_NATIVE_INT32,
-                           [LIST_INT64] = H5T_NATIVE_INT64,
-                           [LIST_DOUBLE] = H5T_NATIVE_DOUBLE};
     const hsize_t corner[2] = {first_row, 0}, shape[2] = {row_count, width};
     const int dimension_count = width > 1 ? 2 : 1;
     const hid_t dataset = H5Dopen2(file.id, name, H5P_DEFAULT), whole = H5Dget_space(dataset);
     const hid_t own = H5Screate_simple(dimension_count, shape, NULL);
     const bool read = H5Sget_simple_extent_ndims(whole) == dimension_count &&
                       H5Sselect_hyperslab(whole, H5S_SELECT_SET, corner, NULL, shape, NULL) >= 0 &&
-                      H5Dread(dataset, types[type], own, whole, H5P_DEFAULT, values) >= 0;
+                      H5Dread(dataset, native_type(type), own, whole, H5P_DEFAULT, values) >= 0;
     H5Sclose(own);
     H5Sclose(whole);
     H5Dclose(dataset);

@@ -13,8 +13,8 @@ typedef struct {
 
 RowFile row_file_open(const char *path);
 void row_file_close(RowFile file);
-/* 0 if there is no such list. */
-size_t row_file_count(RowFile file, const char *name);
-/* Fails unless the list has those rows, of that width. */
+/* 0 unless there is a whole list of that type and width. */
+size_t row_file_count(RowFile file, const char *name, ListType type, int width);
+/* Fails unless the list has those rows. */
 bool row_file_read(RowFile file, const char *name, ListType type, int width, size_t first_row,
                    size_t row_count, void *values);

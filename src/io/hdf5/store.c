@@ -1,10 +1,12 @@
 #include "io/hdf5/store.h"
 
 #include "base/memory.h"
+#include "io/hdf5/dataset.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <hdf5.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -149,19 +151,31 @@ static hssize_t count_numbers(hid_t space) {
     return count;
 }
 
+static bool is_finite(const StoredArray *array) {
+    const size_t count = array->rows * (size_t)array->width;
+    const float *floats = array->data;
+    const double *doubles = array->data;
+    bool finite = true;
+    for (size_t i = 0; array->type == STORED_FLOAT && i < count; i++) finite &= isfinite(floats[i]) != 0;
+    for (size_t i = 0; array->type == STORED_DOUBLE && i < count; i++) finite &= isfinite(doubles[i]) != 0;
+    return finite;
+}
+
 static void read_plain(Store *store, const char *path, const StoredArray *array) {
     const hid_t dataset = check(store, H5Dopen2(store->id, path, H5P_DEFAULT));
     if (dataset < 0) return;
     const hid_t attribute = check(store, H5Aopen(dataset, "crc32", H5P_DEFAULT));
-    if (count_numbers(H5Dget_space(dataset)) != (hssize_t)(array->rows * (size_t)array->width) ||
+    if (dataset_count_rows(store->id, path, native_type(array->type), array->width) !=
+            (hssize_t)array->rows ||
         count_numbers(H5Aget_space(attribute)) != 1)
-        refuse_array(store, path, "has the wrong size");
+        refuse_array(store, path, "has the wrong size or type");
     uint32_t checksum = 0;
     if (store_is_sound(store)) check(store, H5Aread(attribute, H5T_NATIVE_UINT32, &checksum));
     if (store_is_sound(store) && array->rows > 0)
         check(store, H5Dread(dataset, native_type(array->type), H5S_ALL, H5S_ALL, H5P_DEFAULT, array->data));
     if (store_is_sound(store) && checksum != array_checksum(array))
         refuse_array(store, path, "fails its checksum");
+    if (store_is_sound(store) && !is_finite(array)) refuse_array(store, path, "holds what is not a number");
     H5Aclose(attribute);
     H5Dclose(dataset);
 }
@@ -191,14 +205,17 @@ void store_write_text(Store *store, const char *group, const char *name, const c
     free(copy);
 }
 
-char *store_read_text(Store *store, const char *group, const char *name) {
-    if (!store_is_sound(store)) return NULL;
+size_t store_count(Store *store, const char *group, const char *name, StoredType type) {
+    if (!store_is_sound(store)) return 0;
     char *path = text_format("%s/%s", group, name);
-    const hid_t dataset = check(store, H5Dopen2(store->id, path, H5P_DEFAULT));
-    const size_t length = dataset < 0 ? 0 : (size_t)count_numbers(H5Dget_space(dataset));
-    if (dataset >= 0) H5Dclose(dataset);
-    if (length > store_bytes(store)) refuse_array(store, path, "has the wrong size");
+    const hssize_t count = dataset_count_rows(store->id, path, native_type(type), 1);
+    if (count < 0) refuse_array(store, path, "is missing, or is not what it should be");
     free(path);
+    return count < 0 ? 0 : (size_t)count;
+}
+
+char *store_read_text(Store *store, const char *group, const char *name) {
+    const size_t length = store_count(store, group, name, STORED_UINT8);
     if (!store_is_sound(store)) return NULL;
     char *text = ALLOCATE(char, length + 1);
     store_transfer(store, group, (StoredArray){name, STORED_UINT8, length, 1, text, 0});

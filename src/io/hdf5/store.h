@@ -31,8 +31,11 @@ void store_refuse(Store *store, const char *what);
 /* Of a file being read. No count in it can be larger. */
 size_t store_bytes(const Store *store);
 
-/* Writes the array to a created store, or fills it from an opened one, which must hold just that shape.
- * `group` is a path such as "parts/3", or "". */
+/* The length of an array of width 1 in a file being read. */
+size_t store_count(Store *store, const char *group, const char *name, StoredType type);
+
+/* Writes the array to a created store, or fills it from an opened one, which must hold just that shape and
+ * type, and only finite numbers. `group` is a path such as "parts/3", or "". */
 void store_transfer(Store *store, const char *group, StoredArray array);
 
 void store_write_text(Store *store, const char *group, const char *name, const char *text);

@@ -36,7 +36,7 @@ static void factor_scale(Factor *factor, double scale) {
 
 static bool replay_measured(const Machine *machine, const Sample *sample, const Target *target,
                             Forecast *forecast, Error *error) {
-    if (!trace_file_read(sample->folder, &forecast->trace, error)) return false;
+    if (!trace_file_read_of_run(sample->folder, sample->run, &forecast->trace, error)) return false;
     forecast->counts = json_incref(sample->run);
     forecast->measured = sample->point;
     forecast->source = "replayed";
@@ -57,7 +57,7 @@ static bool replay_measured(const Machine *machine, const Sample *sample, const 
 
 static bool run_read(const char *folder, Trace *trace, json_t **run, Error *error) {
     *run = measurement_read(folder, MEASUREMENT_OWN_WINDOW, &(Measurement){0}, error);
-    return *run && trace_file_read(folder, trace, error);
+    return *run && trace_file_read_of_run(folder, *run, trace, error);
 }
 
 /* The largest of: a half, a quarter ... of the target, rehearsed; and the study's runs. NULL if none has

@@ -97,7 +97,7 @@ static Prices prices_of(const Trace *trace) {
 
 bool pricing_apply(const Sample *reference, Trace *trace, Error *error) {
     Trace timed;
-    if (!trace_file_read(reference->folder, &timed, error)) return false;
+    if (!trace_file_read_of_run(reference->folder, reference->run, &timed, error)) return false;
     const Prices prices = prices_of(&timed);
     trace_destroy(&timed);
     for (int rank = 0; rank < trace->rank_count; rank++)
