@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "run/format.h"
 #include "run/json_values.h"
+#include "study/record_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -65,9 +66,12 @@ json_t *journal_read(const char *folder) {
     FILE *stream = fopen(path, "re");
     json_t *events = json_array();
     size_t size = 0;
+    Error unused = {0};
     while (stream && getline(&line, &size, stream) > 0) {
-        json_t *event = json_loads(line, 0, NULL);
-        if (journal_kind(event) != JOURNAL_KIND_COUNT) json_array_append(events, event);
+        json_t *event = json_loads(strchrnul(line, '{'), 0, NULL); /* past a byte-order mark */
+        record_texts_disarm(event);
+        if (journal_kind(event) != JOURNAL_KIND_COUNT && record_check_event(event, &unused))
+            json_array_append(events, event);
         json_decref(event);
     }
     if (stream) fclose(stream);
@@ -81,16 +85,7 @@ bool journal_check_formats(const char *folder, Error *error) {
 }
 
 json_t *journal_read_study(const char *folder, Error *error) {
-    char *path = text_format("%s/" JOURNAL_STUDY, folder);
-    json_error_t problem;
-    json_t *study = json_read_file(path, &problem);
-    if (!json_is_array(json_object_get(study, "points"))) {
-        error_set(error, ERROR_INPUT, "%s: %s", path, study ? "it is not a sweep's plan" : problem.text);
-        json_decref(study);
-        study = NULL;
-    }
-    free(path);
-    return study;
+    return record_file_read(folder, JOURNAL_STUDY, record_check_study, error);
 }
 
 bool journal_run_done(const char *folder, const char *run) {

@@ -39,7 +39,7 @@ typedef struct {
 
 /* Adds the time. Several processes may append at once. */
 bool journal_append(const char *folder, const JournalEvent *event, Error *error);
-/* An array, oldest first, and empty if there is no journal. Torn lines are left out. */
+/* An array, oldest first, and empty if there is no journal. Torn or damaged lines are left out. */
 json_t *journal_read(const char *folder);
 /* JOURNAL_KIND_COUNT for what is no event. */
 JournalKind journal_kind(const json_t *event);

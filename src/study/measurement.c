@@ -1,8 +1,9 @@
 #include "study/measurement.h"
 
 #include "base/memory.h"
-#include "run/format.h"
 #include "run/json_values.h"
+#include "run/out_folder.h"
+#include "study/record_file.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -134,19 +135,11 @@ bool measurement_take(json_t *record, int warmup, Measurement *measurement, json
 }
 
 json_t *measurement_read(const char *folder, int warmup, Measurement *measurement, Error *error) {
-    char *path = text_format("%s/run.json", folder);
-    json_error_t problem;
-    json_t *record = json_read_file(path, &problem);
-    if (!record) {
-        error_set(error, ERROR_FAILED, "the run left no record that this host can read: %s", problem.text);
-    } else if (!format_check_record(path, record, error)) {
-        json_decref(record);
-        record = NULL;
-    } else if (!measurement_take(record, warmup, measurement, &problem)) {
-        error_set(error, ERROR_FAILED, "%s: %s", path, problem.text);
-        json_decref(record);
-        record = NULL;
+    json_t *record = record_file_read(folder, "run.json", record_check_run, error);
+    if (record) measurement_take(record, warmup, measurement, NULL);
+    if (!record && !folder_holds(folder, "run.json")) {
+        error->kind = ERROR_FAILED;
+        error_prefix(error, "the run left no record that this host can read");
     }
-    free(path);
     return record;
 }

@@ -25,8 +25,18 @@ static bool run_collect(Sweep *sweep, int index, const char *run, Error *error) 
     char *folder = text_format("%s/%s", sweep->folder.path, run);
     Measurement measured;
     json_t *record = measurement_read(folder, sweep->options->warmup, &measured, error);
+    const bool suits =
+        record && ((measured.ranks == point->plan.ranks && measured.threads == point->plan.threads &&
+                    (point->repeats == 0 || measured.cells == point->mean.cells)) ||
+                   error_set(error, ERROR_INPUT,
+                             "%s/run.json is of another layout or mesh than its name says. Remove its folder "
+                             "to have it run again",
+                             folder));
     free(folder);
-    if (!record) return false;
+    if (!suits) {
+        json_decref(record);
+        return false;
+    }
     sweep_point_add(point, &measured);
     /* The sweep itself crowds an oversubscribed point, for its counts alone, so its findings are not the
      * user's. */

@@ -5,19 +5,23 @@
 #include "replay/replay.h"
 #include "run/format.h"
 #include "run/json_values.h"
+#include "run/trace_file.h"
+#include "study/record_file.h"
 #include "study/results.h"
 
 static bool is_oversubscribed(const json_t *record) {
     return json_is_true(json_object_get(json_object_get(record, "layout"), "oversubscribed"));
 }
 
-static bool run_is_timed(const char *folder, Error *error) {
-    Results results;
-    if (!results_load(folder, &results, error)) return false;
-    const bool timed = !is_oversubscribed(json_array_get(json_array_get(results.runs, 0), 0));
-    results_destroy(&results);
-    return timed || error_set(error, ERROR_INPUT,
-                              "%s was oversubscribed, so it has no time to set a replay against", folder);
+static bool run_is_timed(const char *folder, const Trace *trace, Error *error) {
+    json_t *run = record_file_read(folder, "run.json", record_check_run, error);
+    const bool timed =
+        run && (trace_check_run(trace, run, error) || error_prefix(error, "%s/run.h5", folder)) &&
+        (!is_oversubscribed(run) ||
+         error_set(error, ERROR_INPUT, "%s was oversubscribed, so it has no time to set a replay against",
+                   folder));
+    json_decref(run);
+    return timed;
 }
 
 static bool network_load(const char *folder, Placement placement, Network *network, Error *error) {
@@ -41,7 +45,7 @@ static json_t *times_json(double compute, double halo, double reduce, double io)
 
 json_t *trace_replay_create(const char *folder, const Trace *trace, const char *probe_folder, Error *error) {
     Network network;
-    if (!run_is_timed(folder, error) ||
+    if (!run_is_timed(folder, trace, error) ||
         !network_load(probe_folder, placement_of(trace->node_of_rank, trace->rank_count), &network, error))
         return NULL;
     ReplayResult replayed, ideal;

@@ -43,7 +43,7 @@ class Samples(SystemTest):
 class Status(SystemTest):
     def write_study(self, name):
         folder = self.scratch / name
-        synthetic.write(folder / "study.json", {"hosts": ["n1", "n2", "n3"], "points": [
+        synthetic.write(folder / "study.json", {"format": 1, "hosts": ["n1", "n2", "n3"], "points": [
             {"solver": "tuned", "ranks": 1, "threads": 1, "nodes": 1, "runs": list("abcd")}]})
         synthetic.write(folder / "a" / "run.json", synthetic.run(1))
         (folder / "events.jsonl").write_text("".join(json.dumps(one) + "\n" for one in EVENTS) + '{"time":')

@@ -98,7 +98,7 @@ class Predict(SystemTest):
 
     def test_emptier_node_computes_faster_where_memory_is_the_limit(self):
         self.elsewhere("vm", cores=2, l3=0)
-        curve = [{"ranks": 1, "total": 1e6}, {"ranks": 2, "total": 1e6}]
+        curve = [{"ranks": ranks, "total": 1e6, "per_rank": 1e6 / ranks} for ranks in (1, 2)]
         edit(self.scratch / "vm/sweep.json",
              lambda sweep: sweep["probe"]["nodes"][0].update(memory_bandwidth=curve))
         edit(self.scratch / "vm/sweep.json", lambda sweep: sweep.update(points=[

@@ -36,7 +36,7 @@ class Damage(SystemTest):
     def test_missing_parts(self):
         self.assert_edit_refused(RUN, lambda record: record.pop("layout"), "layout")
         self.assert_edit_refused(RUN, lambda record: record.update(ranks=[]), "ranks[]")
-        self.assert_edit_refused("study/sweep.json", lambda record: record.update(points=[]), "no points")
+        self.assert_edit_refused("study/sweep.json", lambda record: record.update(points=[]), "points[]")
 
     def test_runs_outside_the_folder(self):
         self.assert_edit_refused("study/sweep.json", lambda record: record["points"][0].update(runs=["../a"]),

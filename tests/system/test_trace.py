@@ -28,7 +28,8 @@ class Trace(SystemTest):
         (self.scratch / "probe").mkdir()
         (self.scratch / "probe" / "probe.json").write_text(json.dumps({
             "format": 1, "kind": "probe", "layout": {"ranks": 2, "nodes": 2}, "within_node": None,
-            "between_nodes": {"latency": latency, "bandwidth": 1e10, "sizes": []}, "allreduce": [],
+            "between_nodes": {"latency": latency, "bandwidth": 1e10, "message_rate": None,
+                              "send_overhead": None, "sizes": []}, "allreduce": [],
             "nodes": [{"host": "a"}, {"host": "b"}], "findings": [], "unchecked": []}))
 
     def test_the_efficiency_block_adds_up(self):
