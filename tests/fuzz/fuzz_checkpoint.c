@@ -1,0 +1,57 @@
+/* A checkpoint whose seal and checksums hold, through a restart on its own partition or on another. */
+
+#include "harness.h"
+#include "stored/edit.h"
+#include "stored/use.h"
+
+#include "base/memory.h"
+#include "run/checkpoint_folder.h"
+#include "run/checkpoint_lists.h"
+#include "run/checkpoint_seal.h"
+
+#include <hdf5.h>
+#include <stdlib.h>
+
+const int fuzz_mutation_count = 60;
+
+enum { SAMPLE_PARTS = 2, MOST_ROWS = 1000 };
+
+static void entry_mend(RowFile file, PartEntry *entry) {
+    for (SnapshotList list = 0; list < SNAPSHOT_LIST_COUNT; list++)
+        if (entry->rows[list] < 0 || entry->rows[list] > MOST_ROWS) return;
+    Snapshot snapshot = snapshot_create(entry->rows);
+    snapshot_read(file, entry, &snapshot);
+    entry->checksum = snapshot_checksum(&snapshot);
+    snapshot_destroy(&snapshot);
+}
+
+static void checksums_mend(const char *path) {
+    const RowFile file = {H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT)};
+    PartEntry entries[SAMPLE_PARTS];
+    if (row_file_count(file, "parts", LIST_INT64, PART_ENTRY_WIDTH) == SAMPLE_PARTS) {
+        FUZZ_REQUIRE(row_file_read(file, "parts", LIST_INT64, PART_ENTRY_WIDTH, 0, SAMPLE_PARTS, entries));
+        for (int part = 0; part < SAMPLE_PARTS; part++) entry_mend(file, &entries[part]);
+        const hid_t dataset = H5Dopen2(file.id, "parts", H5P_DEFAULT);
+        FUZZ_REQUIRE(H5Dwrite(dataset, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, entries) >= 0);
+        H5Dclose(dataset);
+    }
+    row_file_close(file);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    fuzz_empty_folder();
+    char *path = sample_copy(SAMPLES "/checkpoint/" CHECKPOINT_FILE, CHECKPOINT_FILE);
+    Choices choices = {.data = data, .size = size};
+    while (choices_next_edit(&choices)) hdf5_file_edit(path, "", &choices);
+    if (choose_below(&choices, 8) > 0) checksums_mend(path);
+    FUZZ_REQUIRE(seal_append(path));
+    const RunOptions options = {.case_name = SAMPLES "/duct",
+                                .out = fuzz_folder(),
+                                .threads = 1 + (int)choose_below(&choices, SAMPLE_PARTS),
+                                .iterations = 100,
+                                .restart = true,
+                                .quiet = true};
+    FUZZ_REQUIRE(use_case(&options) || size > 0);
+    free(path);
+    return 0;
+}
