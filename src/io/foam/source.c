@@ -1,8 +1,10 @@
 #include "io/foam/source.h"
 
 #include "base/memory.h"
+#include "mesh/capacity.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,18 +16,47 @@ enum { READ_CHUNK = 1 << 30, ZLIB_BUFFER = 1 << 17 };
  * allowance holds one of 100M cells. */
 enum { UNPACKED_ALLOWANCE = 1 << 30, UNPACKED_RATIO = 100 };
 
+static bool admit(const Source *source, size_t bytes) {
+    Error error = {0};
+    return mesh_admit((double)bytes, "reading it", &error) ||
+           reader_refuse(source->reader, source->place, "%s", error.message);
+}
+
+/* Unpacks a file that has shrunk too well without keeping it, so that refusing it takes no memory. Unless it
+ * fails, the next read goes on from where the last one ended. */
+static bool check_unpacked_size(const Source *source, gzFile file, size_t packed) {
+    const z_off_t position = gztell(file);
+    gzseek(file, (z_off_t)(UNPACKED_ALLOWANCE + UNPACKED_RATIO * packed), SEEK_SET);
+    if (gzgetc(file) >= 0)
+        return reader_refuse(
+            source->reader, source->place,
+            "it unpacks to more than 1 GiB and %d times its size; gunzip it if that is right",
+            UNPACKED_RATIO);
+    gzclearerr(file); /* any damage is met again */
+    gzrewind(file);
+    gzseek(file, position, SEEK_SET);
+    return true;
+}
+
 static bool read_bytes(Source *source, const char *path) {
     struct stat status;
     gzFile file = stat(path, &status) == 0 ? gzopen(path, "rb") : NULL;
     if (!file) return reader_refuse(source->reader, source->place, "%s", strerror(errno));
-    gzbuffer(file, ZLIB_BUFFER);
+    if (status.st_size > ZLIB_BUFFER) gzbuffer(file, ZLIB_BUFFER);
+    source->identity = (FileIdentity){status.st_dev, status.st_ino};
 
     size_t size = 0, capacity = (size_t)status.st_size + 1;
-    source->bytes = RESIZE(char, NULL, capacity + 1);
-    const size_t limit = UNPACKED_ALLOWANCE + UNPACKED_RATIO * (size_t)status.st_size;
-    while (size <= limit) {
+    bool fits = admit(source, capacity);
+    source->bytes = RESIZE(char, NULL, fits ? capacity + 1 : 1);
+    for (bool measured = false; fits;) {
         if (size == capacity) {
-            capacity = capacity <= limit / 2 ? 2 * capacity : limit + 1;
+            if (!measured && size > UNPACKED_RATIO * (size_t)status.st_size) {
+                measured = true;
+                fits = check_unpacked_size(source, file, (size_t)status.st_size);
+            }
+            capacity *= 2;
+            fits = fits && admit(source, capacity - size);
+            if (!fits) break;
             source->bytes = RESIZE(char, source->bytes, capacity + 1);
         }
         const size_t room = capacity - size;
@@ -40,12 +71,7 @@ static bool read_bytes(Source *source, const char *path) {
     source->bytes[size] = '\0';
     source->at = source->bytes;
     source->end = source->bytes + size;
-    if (size > limit)
-        return reader_refuse(
-            source->reader, source->place,
-            "it unpacks to more than 1 GiB and %d times its size; gunzip it if that is right",
-            UNPACKED_RATIO);
-    return failure == Z_OK || reader_refuse(source->reader, source->place, "%s", cause);
+    return fits && (failure == Z_OK || reader_refuse(source->reader, source->place, "%s", cause));
 }
 
 static bool lexeme_contains(const Lexeme *lexeme, const char *text) {
@@ -96,7 +122,7 @@ bool source_open(Reader *reader, const char *file, Source *source) {
     *source = (Source){.reader = reader, .place = {file, 0}, .label_bytes = 4, .scalar_bytes = 8};
     char *path = reader_locate(reader, file);
     if (!path) {
-        reader_refuse(reader, source->place, "the file is missing");
+        reader_refuse(reader, source->place, "%s", reader_explain_absence(reader, file));
         return false;
     }
     const bool opened = read_bytes(source, path) && read_start(source);

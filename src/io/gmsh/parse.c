@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "io/gmsh/sections.h"
 #include "io/whole_file.h"
+#include "mesh/capacity.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -10,6 +11,12 @@
 enum { NAMES_MAX = 1000000 };
 
 static const char SAVE_AGAIN[] = "save it again with `gmsh FILE -save -format msh41 -o NEW.msh`";
+
+int64_t parser_admit(Scanner *scanner, int64_t count, size_t item_size) {
+    if (!scanner->failed && !mesh_admit((double)count * (double)item_size, "reading it", scanner->error))
+        scanner->failed = true;
+    return scanner->failed ? 0 : count;
+}
 
 GlobalIndex parser_add_nodes(MshParser *parser, int64_t count) {
     MshFile *file = parser->file;

@@ -16,6 +16,8 @@ typedef struct {
     int64_t entity_count, group_count, group_capacity;
     Entity *entities;
     int *groups;
+    int entity_sections;
+    int64_t repeats; /* of elements, for their second and later groups */
 } MshParser;
 
 void msh2_read_nodes(MshParser *parser);
@@ -26,6 +28,10 @@ void msh4_read_entities(MshParser *parser);
 void msh4_read_partitioned_entities(MshParser *parser);
 void msh4_read_nodes(MshParser *parser);
 void msh4_read_elements(MshParser *parser);
+
+/* Returns `count` if there is memory for so many items of `item_size` bytes, and else fails and returns 0. */
+int64_t parser_admit(Scanner *scanner, int64_t count, size_t item_size);
+enum { NODE_BYTES = sizeof(Vec3) + sizeof(GlobalIndex) };
 
 /* Returns the index of the first of `count` new nodes. */
 GlobalIndex parser_add_nodes(MshParser *parser, int64_t count);

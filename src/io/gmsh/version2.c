@@ -5,7 +5,7 @@
 static void read_nodes(MshParser *parser, bool parametric) {
     Scanner *scanner = &parser->scanner;
     MshFile *file = parser->file;
-    const int64_t count = scanner_count(scanner, 4);
+    const int64_t count = parser_admit(scanner, scanner_count(scanner, 4), NODE_BYTES);
     scanner_begin_data(scanner);
     for (GlobalIndex node = parser_add_nodes(parser, count); node < file->point_count && !scanner->failed;
          node++) {
@@ -52,7 +52,7 @@ static int64_t read_binary_block(MshParser *parser) {
 
 void msh2_read_elements(MshParser *parser) {
     Scanner *scanner = &parser->scanner;
-    int64_t left = scanner_count(scanner, 4);
+    int64_t left = parser_admit(scanner, scanner_count(scanner, 4), sizeof(Element));
     scanner_begin_data(scanner);
     while (left > 0 && !scanner->failed) {
         if (scanner->binary) {

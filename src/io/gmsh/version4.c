@@ -3,8 +3,10 @@
 
 #include <stdlib.h>
 
-/* An element is kept once for each group, so this bounds the memory that a small file can ask for. */
-enum { GROUPS_OF_ENTITY_MAX = 64 };
+/* An element is kept once for each group, so these bound the memory that a small file can ask for. */
+enum { GROUPS_OF_ENTITY_MAX = 64, REPEATS_ALLOWANCE = 1000000, BYTES_PER_REPEAT = 4 };
+/* Each one sorts all the entities. Gmsh writes two at most. */
+enum { ENTITY_SECTIONS_MAX = 16 };
 
 static int compare_entities(const void *first, const void *second) {
     const Entity *a = first, *b = second;
@@ -41,6 +43,8 @@ static Entity read_entity(MshParser *parser, int dimension, bool partitioned) {
 
 static void read_entities(MshParser *parser, bool partitioned) {
     Scanner *scanner = &parser->scanner;
+    if (++parser->entity_sections > ENTITY_SECTIONS_MAX)
+        scanner_fail(scanner, "there are more than %d sections of entities", ENTITY_SECTIONS_MAX);
     int64_t counts[4], total = parser->entity_count;
     for (int dimension = 0; dimension < 4; dimension++) {
         counts[dimension] = scanner_count(scanner, 5);
@@ -68,11 +72,11 @@ void msh4_read_partitioned_entities(MshParser *parser) {
     read_entities(parser, true);
 }
 
-/* Returns the number of blocks. The total and the range of tags that follow it are not needed. */
-static int64_t read_block_count(Scanner *scanner) {
+/* Returns the number of blocks. The range of tags that follows it and the total is not needed. */
+static int64_t read_block_count(Scanner *scanner, size_t item_size) {
     scanner_begin_data(scanner);
     const int64_t blocks = scanner_count(scanner, 4);
-    scanner_count(scanner, 2);
+    parser_admit(scanner, scanner_count(scanner, 2), item_size);
     scanner_size(scanner);
     scanner_size(scanner);
     return blocks;
@@ -81,7 +85,7 @@ static int64_t read_block_count(Scanner *scanner) {
 void msh4_read_nodes(MshParser *parser) {
     Scanner *scanner = &parser->scanner;
     MshFile *file = parser->file;
-    for (int64_t left = read_block_count(scanner); left > 0 && !scanner->failed; left--) {
+    for (int64_t left = read_block_count(scanner, NODE_BYTES); left > 0 && !scanner->failed; left--) {
         const int dimension = scanner_int(scanner);
         scanner_int(scanner); /* the entity */
         const bool parametric = scanner_int(scanner) != 0;
@@ -106,7 +110,12 @@ static void read_element_block(MshParser *parser) {
                                                       sizeof(Entity), compare_entities)
                                             : NULL;
     const int64_t group_count = entity && key.dimension < 3 ? entity->group_count : 0;
-    for (int64_t left = scanner_count(scanner, 1 + node_count); left > 0 && !scanner->failed; left--) {
+    const int64_t count = scanner_count(scanner, 1 + node_count);
+    if (group_count > 1 && !scanner->failed) parser->repeats += count * (group_count - 1);
+    if (parser->repeats > REPEATS_ALLOWANCE + (scanner->end - scanner->start) / BYTES_PER_REPEAT)
+        scanner_fail(scanner, "too many physical groups overlap: they repeat %" PRI_GLOBAL " elements",
+                     parser->repeats);
+    for (int64_t left = count; left > 0 && !scanner->failed; left--) {
         scanner_size(scanner); /* the element's tag */
         parser_read_corners(parser, node_count, &element);
         if (group_count == 0) parser_add_element(parser, &element);
@@ -118,6 +127,7 @@ static void read_element_block(MshParser *parser) {
 }
 
 void msh4_read_elements(MshParser *parser) {
-    for (int64_t left = read_block_count(&parser->scanner); left > 0 && !parser->scanner.failed; left--)
+    for (int64_t left = read_block_count(&parser->scanner, sizeof(Element));
+         left > 0 && !parser->scanner.failed; left--)
         read_element_block(parser);
 }
