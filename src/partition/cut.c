@@ -10,8 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-_Static_assert(sizeof(idx_t) == sizeof(LocalIndex), "METIS must be built with 32-bit indices");
-
 /* Pieces this large have a processor-face ratio near 1%, so a cut that is a tenth longer costs nothing, while
  * the time to find it shows. Their graph is first coarsened to COARSE_PIECE vertices a piece. */
 enum { LARGE_PIECE = 250000, COARSE_PIECE = 30000 };
@@ -51,6 +49,20 @@ static void stdout_restore(int saved) {
     close(saved);
 }
 
+/* METIS is built with indices of 32 bits or of 64. The first works on the arrays as they are. */
+static idx_t *indices_lend(LocalIndex *values, LocalIndex count) {
+    if (IDXTYPEWIDTH == 32 || !values) return (idx_t *)values;
+    idx_t *wide = ALLOCATE(idx_t, count);
+    for (LocalIndex i = 0; i < count; i++) wide[i] = values[i];
+    return wide;
+}
+
+static void indices_take_back(idx_t *lent, LocalIndex *values, LocalIndex changed) {
+    if (IDXTYPEWIDTH == 32) return;
+    for (LocalIndex i = 0; i < changed; i++) values[i] = (LocalIndex)lent[i];
+    free(lent);
+}
+
 /* Pieces are not asked to be contiguous, since METIS then fails on a disconnected mesh. */
 static bool call_metis(const Graph *graph, const Cut *cut, const LocalIndex *shares,
                        LocalIndex *piece_of_vertex, Error *error) {
@@ -63,11 +75,21 @@ static bool call_metis(const Graph *graph, const Cut *cut, const LocalIndex *sha
     for (int piece = 0; piece < cut->piece_count; piece++) fractions[piece] = (real_t)(shares[piece] / cells);
 
     idx_t vertices = graph->vertex_count, constraints = 1, pieces = cut->piece_count, edges_cut = 0;
+    const LocalIndex count = graph->vertex_count, entries = graph->start[count];
+    idx_t *start = indices_lend(graph->start, count + 1), *adjacent = indices_lend(graph->adjacent, entries);
+    idx_t *vertex_weight = indices_lend(graph->vertex_weight, count);
+    idx_t *edge_weight = indices_lend(graph->edge_weight, entries);
+    idx_t *result = indices_lend(piece_of_vertex, count);
     const int saved = stdout_silence();
-    const int status = METIS_PartGraphKway(&vertices, &constraints, graph->start, graph->adjacent,
-                                           graph->vertex_weight, NULL, graph->edge_weight, &pieces, fractions,
-                                           NULL, options, &edges_cut, piece_of_vertex);
+    const int status =
+        METIS_PartGraphKway(&vertices, &constraints, start, adjacent, vertex_weight, NULL, edge_weight,
+                            &pieces, fractions, NULL, options, &edges_cut, result);
     stdout_restore(saved);
+    indices_take_back(result, piece_of_vertex, count);
+    indices_take_back(edge_weight, graph->edge_weight, 0);
+    indices_take_back(vertex_weight, graph->vertex_weight, 0);
+    indices_take_back(adjacent, graph->adjacent, 0);
+    indices_take_back(start, graph->start, 0);
     free(fractions);
     if (status == METIS_OK) return true;
     return error_set(error, ERROR_FAILED, "METIS %s while cutting %d cells into %d parts",
