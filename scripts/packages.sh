@@ -12,6 +12,10 @@ install_packages() {
             missing+=("$package")
     done
     ((${#missing[@]})) || return 0
+    if [[ -n ${CONDA_PREFIX-} && -e $CONDA_PREFIX/bin/mpicc ]]; then
+        echo "In a conda environment no Debian package is installed. environment.yml lists what the build needs." >&2
+        return 1
+    fi
     if ((EUID != 0)); then
         if ! command -v sudo >/dev/null; then
             echo "Ask an administrator to run: apt-get install ${missing[*]}" >&2
