@@ -7,7 +7,7 @@ set(CMAKE_LIBRARY_ARCHITECTURE aarch64-linux-gnu)
 
 set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES AARCH64_ROOT)
 if(NOT AARCH64_ROOT)
-  message(FATAL_ERROR "Set AARCH64_ROOT to a folder of unpacked arm64 packages; scripts/stacks aarch64 makes one.")
+  message(FATAL_ERROR "Set AARCH64_ROOT to a folder of unpacked arm64 packages, as scripts/stacks does.")
 endif()
 set(CMAKE_FIND_ROOT_PATH ${AARCH64_ROOT})
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)

@@ -17,20 +17,15 @@ function(check_includes target)
   add_dependencies(${target} ${target}_includes)
 endfunction()
 
-# A library from the sources in FOLDERS. It may include headers of the layers that it USES, directly or
-# through them, and mpi.h only if it is marked CALLS_MPI.
+# A library from the sources in FOLDERS, EXCEPT those named. It may include headers of the layers that it USES,
+# directly or through them, and mpi.h only if it is marked CALLS_MPI.
 function(add_layer name)
-  cmake_parse_arguments(LAYER "CALLS_MPI" "" "FOLDERS;USES" ${ARGN})
+  cmake_parse_arguments(LAYER "CALLS_MPI" "" "FOLDERS;EXCEPT;USES" ${ARGN})
   list(TRANSFORM LAYER_FOLDERS REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE patterns)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-  list(FILTER sources EXCLUDE REGEX "/cli/main.c$")
-  if(sources)
-    add_library(${name} STATIC ${sources})
-    target_link_libraries(${name} PUBLIC ${LAYER_USES})
-  else()
-    add_library(${name} INTERFACE)
-    target_link_libraries(${name} INTERFACE ${LAYER_USES})
-  endif()
+  list(REMOVE_ITEM sources "" ${LAYER_EXCEPT})
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${LAYER_USES})
 
   set(visible ${LAYER_FOLDERS})
   foreach(used IN LISTS LAYER_USES)
@@ -47,32 +42,39 @@ add_layer(mesh FOLDERS mesh USES base)
 add_layer(partition FOLDERS partition USES mesh metis)
 add_layer(cases FOLDERS cases USES partition)
 add_layer(io FOLDERS io io/foam io/gmsh io/yaml USES cases ZLIB::ZLIB PkgConfig::YAML)
-add_layer(io_hdf5 CALLS_MPI FOLDERS io/hdf5 USES base parallel_hdf5 ZLIB::ZLIB)
 add_layer(replay FOLDERS replay USES base)
-add_layer(comm CALLS_MPI FOLDERS comm USES partition replay MPI::MPI_C OpenMP::OpenMP_C)
 
 include(cmake/kernels.cmake)
 set(visible_from_kernels solver/kernels ${visible_from_cases})
 check_includes(kernels FOLDERS solver/kernels ALLOWED ${visible_from_kernels} MPI OFF)
-
-add_layer(solver FOLDERS solver solver/linear solver/fv solver/turbulence USES cases comm kernels)
-add_layer(machine CALLS_MPI FOLDERS machine USES comm PkgConfig::HWLOC)
-add_layer(run CALLS_MPI FOLDERS run USES solver machine io io_hdf5)
-add_layer(study FOLDERS study study/report study/predict USES run)
-include(cmake/report.cmake)
-add_layer(cli FOLDERS cli USES study)
-
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/cli/main.c)
-  add_executable(haloflow src/cli/main.c)
-  target_link_libraries(haloflow PRIVATE cli)
-endif()
-
-# For bench/simgrid.py.
-add_executable(simgrid_trace EXCLUDE_FROM_ALL bench/simgrid_trace.c)
-target_link_libraries(simgrid_trace PRIVATE run)
 
 # Every object of the parsers and the kernels, linked without MPI. Nothing runs it: the link is the check.
 file(CONFIGURE OUTPUT link_without_mpi.c CONTENT "int main(void) { return 0; }\n")
 add_executable(link_without_mpi ${PROJECT_BINARY_DIR}/link_without_mpi.c)
 target_link_libraries(link_without_mpi PRIVATE -Wl,--whole-archive $<TARGET_FILE:io> $<TARGET_FILE:kernels>
                                                -Wl,--no-whole-archive io kernels)
+
+if(NOT HALOFLOW_MPI)
+  return()
+endif()
+
+add_layer(io_hdf5 CALLS_MPI FOLDERS io/hdf5 USES base parallel_hdf5 ZLIB::ZLIB)
+add_layer(comm CALLS_MPI FOLDERS comm USES partition replay MPI::MPI_C OpenMP::OpenMP_C)
+add_layer(solver FOLDERS solver solver/linear solver/fv solver/turbulence EXCEPT ${kernel_layout_sources}
+          USES cases comm kernels)
+add_layer(machine CALLS_MPI FOLDERS machine USES comm PkgConfig::HWLOC)
+add_layer(run CALLS_MPI FOLDERS run USES solver machine io io_hdf5)
+add_layer(study FOLDERS study study/report study/predict USES run)
+include(cmake/report.cmake)
+add_layer(cli FOLDERS cli EXCEPT ${PROJECT_SOURCE_DIR}/src/cli/main.c USES study)
+
+add_executable(haloflow src/cli/main.c)
+target_link_libraries(haloflow PRIVATE cli)
+
+# For bench/simgrid.py.
+add_executable(simgrid_trace EXCLUDE_FROM_ALL bench/simgrid_trace.c)
+target_link_libraries(simgrid_trace PRIVATE run)
+
+# For bench/scale.py.
+add_executable(scale_run EXCLUDE_FROM_ALL bench/scale_run.c bench/scale_cluster.c bench/scale_history.c)
+target_link_libraries(scale_run PRIVATE run)
