@@ -5,6 +5,7 @@ set(data_folder ${CMAKE_INSTALL_DATADIR}/haloflow)
 # out those that the compiler searches unasked, as it does a module's LIBRARY_PATH and a conda environment.
 function(find_site_folders result)
   get_cmake_property(names CACHE_VARIABLES)
+  list(FILTER names EXCLUDE REGEX "^CMAKE_")
   foreach(name IN LISTS names)
     if("${${name}}" MATCHES "^(/[^;]*)/lib(hdf5[^/]*|hwloc|jansson|metis|mpi[^/]*|g?omp|yaml|z)\\.so$")
       cmake_path(SET folder NORMALIZE "${CMAKE_MATCH_1}")
