@@ -4,6 +4,7 @@ find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
 set(test_environment
     HALOFLOW_BINARY=${PROJECT_BINARY_DIR}/haloflow
     HALOFLOW_MPIEXEC=${MPIEXEC_EXECUTABLE}
+    "HALOFLOW_MPI_FAMILY=${mpi_family}"
     PYTHONDONTWRITEBYTECODE=1
     # Tests start more ranks than there may be cores, and in containers run as root. Open MPI must be told.
     OMPI_MCA_rmaps_base_oversubscribe=1

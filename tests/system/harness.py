@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BINARY = str(Path(os.environ.get("HALOFLOW_BINARY", ROOT / "build" / "haloflow")).resolve())
 MPIEXEC = os.environ.get("HALOFLOW_MPIEXEC", "mpiexec.mpich")
 TIMEOUT = 120
+OPEN_MPI = os.environ.get("HALOFLOW_MPI_FAMILY") == "Open MPI"
 
 # The suite may itself run in a scheduler's job, whose nodes neither a sweep nor mpiexec is to find.
 for inherited in [name for name in os.environ if name.startswith(("SLURM_", "SLURMD_", "PBS_", "AZ_BATCH_"))]:
@@ -25,8 +26,12 @@ def start(*arguments, ranks=None, cwd=None, env=None, memory=None):
     caps each process's address space, in bytes."""
     cap = memory and (lambda: resource.setrlimit(resource.RLIMIT_AS, (int(memory), int(memory))))
     launcher = [] if ranks is None else [MPIEXEC, "-n", str(ranks)]
+    inherited_environment = dict(os.environ)
+    if ranks is None and "--launch" not in arguments:  # haloflow's own launches must work without these
+        for name in ("OMPI_MCA_rmaps_base_oversubscribe", "PRTE_MCA_rmaps_default_mapping_policy"):
+            inherited_environment.pop(name, None)
     return subprocess.Popen(
-        [*launcher, BINARY, *map(str, arguments)], cwd=cwd, env={**os.environ, **(env or {})},
+        [*launcher, BINARY, *map(str, arguments)], cwd=cwd, env={**inherited_environment, **(env or {})},
         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
         errors="replace", start_new_session=True, preexec_fn=cap)
 

@@ -26,6 +26,7 @@ StateSaveLocation={folder}/state
 SlurmctldPidFile={folder}/slurmctld.pid
 SlurmctldLogFile={folder}/slurmctld.log
 SlurmdSpoolDir={folder}/spool-%n
+TmpFS={folder}/tmp-%n
 SlurmdPidFile={folder}/slurmd-%n.pid
 SlurmdLogFile={folder}/slurmd-%n.log
 SlurmdParameters=config_overrides
@@ -100,6 +101,7 @@ class SlurmCluster:
             (("socket", "socket"), ("pid-file", "pid"), ("log-file", "log"), ("seed-file", "seed"))))
         self.run("slurmctld")
         for node in NODES:
+            (folder / f"tmp-{node}").mkdir()  # PMIx needs one for each node
             self.run("slurmd", "-N", node)
         self.wait_until_idle()
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import unittest
 
-from harness import BINARY, MPIEXEC, SystemTest, finish
+from harness import BINARY, MPIEXEC, OPEN_MPI, SystemTest, finish
 
 CPUS = sorted(os.sched_getaffinity(0))
 RUN = ["run", "cavity", "--cells", "20k", "--fixed-work", "--quiet"]
@@ -79,6 +79,8 @@ class LauncherTest(SystemTest):
     def test_copies_from_any_launcher_stop_and_name_the_right_one(self):
         for name in ("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "MPI_LOCALNRANKS",
                      "SLURM_STEP_NUM_TASKS", "PMIX_RANK"):
+            if name == "PMIX_RANK" and OPEN_MPI:
+                continue  # it joins a PMIx launcher's job, and sets this itself when alone
             with self.subTest(name):
                 self.assert_refused(RUN, "one-rank jobs", f"{name}=4", os.path.basename(MPIEXEC),
                                     "srun --mpi=", env={name: "4"})

@@ -12,7 +12,7 @@ import zlib
 
 from decompose import make_cyclic
 from foam_case import write_case
-from harness import BINARY, ROOT, TIMEOUT, SystemTest, finish, start
+from harness import BINARY, OPEN_MPI, ROOT, TIMEOUT, SystemTest, finish, start
 
 CAVITY = ("cavity", "--cells", 1000)
 TUNNEL = ("windtunnel", "--cells", 3000)
@@ -58,7 +58,8 @@ class CheckpointCase(SystemTest):
         process.send_signal(number)
         result = finish(process)
         # A launcher that has passed a signal on may lose the status, which is why it is in a file too.
-        self.assertIn(result.returncode, (75,) if process.args[0] == BINARY else (75, 0), result.stderr)
+        lost = 0 if not OPEN_MPI else 75 if number == signal.SIGUSR1 else 1
+        self.assertIn(result.returncode, (75,) if process.args[0] == BINARY else (75, lost), result.stderr)
         self.assertEqual(result.stderr.count("haloflow: stopped by a signal"), 1, result.stderr)
         self.assertFalse((self.out / "run.json").exists())
         note = json.loads((self.out / "stopped.json").read_text())

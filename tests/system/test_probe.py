@@ -35,7 +35,9 @@ class Probe(SystemTest):
         allowed = os.sched_getaffinity(0)
         self.addCleanup(os.sched_setaffinity, 0, allowed)
         os.sched_setaffinity(0, {min(allowed)})
-        record = self.haloflow_json("probe", ranks=2)
+        unbound = {"OMPI_MCA_hwloc_base_binding_policy": "none",  # or Open MPI binds outside those CPUs
+                   "PRTE_MCA_hwloc_default_binding_policy": "none"}
+        record = self.haloflow_json("probe", ranks=2, env=unbound)
         self.assertTrue(record["layout"]["oversubscribed"])
         self.assertEqual((record["within_node"], record["allreduce"]), (None, []))
         self.assertIsNone(record["nodes"][0]["core_speed"])
