@@ -1,6 +1,7 @@
 #include "machine/topology.h"
 
 #include "base/memory.h"
+#include "machine/cpu_model.h"
 
 #include <hwloc.h>
 #include <math.h>
@@ -49,9 +50,7 @@ static void read_loaded(hwloc_topology_t source, Topology *topology) {
     for (int i = 0; i < hwloc_get_nbobjs_by_type(source, HWLOC_OBJ_L3CACHE); i++)
         l3 += (double)hwloc_get_obj_by_type(source, HWLOC_OBJ_L3CACHE, i)->attr->cache.size;
     if (l3 > 0) topology->l3 = l3;
-    hwloc_obj_t package = hwloc_get_obj_by_type(source, HWLOC_OBJ_PACKAGE, 0);
-    const char *model = package ? hwloc_obj_get_info_by_name(package, "CPUModel") : NULL;
-    snprintf(topology->cpu_model, sizeof topology->cpu_model, "%s", model ? model : "");
+    cpu_model_read(source, topology->cpu_model);
 }
 
 void topology_read(const char *synthetic, Topology *topology) {
