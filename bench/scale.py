@@ -85,9 +85,9 @@ def sweep_make(arguments, folder, ranks, iterations):
 
 
 def page_cost(path):
-    """From Chromium's start to its end. The page must have drawn every chart."""
+    """From Chromium's start to its end, with a screenshot. The page must have drawn every chart."""
     picture = path.with_suffix(".png")
-    cost, _ = cost_of(*browser.command(path.with_suffix(".profile")), "--window-size=1300,6000",
+    cost, _ = cost_of(*browser.command(path.with_suffix(".profile")), "--window-size=1300,1000",
                       f"--screenshot={picture}", path.as_uri())
     document, console = browser.load(path)
     if console or not picture.exists() or not all(figure.find("text") for figure in document.find("figure")):
@@ -129,8 +129,12 @@ def records_measure(arguments, scratch):
 
     sweep = costs_on(arguments, scratch / "long", scratch, is_run=False)
     table = common.Table("Two runs each of 200, 1,000 and 2,000 ranks x 1,000", "the sweep", "its largest")
+    status_cost = sweep.pop("status")
     for name in sweep:
-        growth_rows(table, name, sweep[name], large.get(name, large["report"]), 6)
+        growth_rows(table, name, sweep[name], large[name], 6)
+    table.row("status: wall time, s", status_cost["wall"], at_most=FEW_SECONDS)
+    (scratch / "empty.html").touch()
+    table.row("Chromium on an empty page, s", page_cost(scratch / "empty.html")["wall"])
     for name, costs in (("one run", large), ("the sweep", sweep)):
         table.row(f"report + Chromium on {name}, s", costs["report"]["wall"] + costs["Chromium"]["wall"],
                   at_most=FEW_SECONDS)
