@@ -62,7 +62,7 @@ const regex_t *document_pattern(Document *document, const char *text, const char
     _Static_assert(DOCUMENT_MAX_PATTERNS == 2000, "the message states the limit");
     *fault = ++document->pattern_count > DOCUMENT_MAX_PATTERNS
                  ? "is past the limit of 2,000 regular expressions in a file"
-                 : pattern_compile(text, pattern);
+                 : pattern_compile(text, document->root->allowance, pattern);
     if (!*fault) return possess(document, pattern, release_pattern);
     free(pattern);
     return NULL;

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SIZE = 4096, MAX_CHOICES = 512, MAX_ANCHORS = 16, MAX_AMBIGUITIES = 4, MAX_DEPTH = 64 };
+enum { MAX_SIZE = 4096, MAX_ANCHORS = 64, MAX_AMBIGUITIES = 4, MAX_DEPTH = 64 };
 
 static const char INVALID[] = "is not a regular expression";
 static const char TOO_COSTLY[] = "is too long or too complex as a regular expression; split it into several";
@@ -40,8 +40,7 @@ static Weight weight_add(Weight a, Weight b, bool may_be_empty) {
 }
 
 static Weight afford(Scan *scan, Weight weight) {
-    return weight.size <= MAX_SIZE && weight.choices <= MAX_CHOICES && weight.anchors <= MAX_ANCHORS &&
-                   weight.ambiguities <= MAX_AMBIGUITIES
+    return weight.size <= MAX_SIZE && weight.anchors <= MAX_ANCHORS && weight.ambiguities <= MAX_AMBIGUITIES
                ? weight
                : fail(scan, TOO_COSTLY);
 }
@@ -137,15 +136,24 @@ static Weight weigh_alternatives(Scan *scan) {
 }
 /* NOLINTEND(misc-no-recursion) */
 
-const char *pattern_compile(const char *text, regex_t *pattern) {
+/* Each choice lists those that follow it, and the lists are copied for each anchor and each ambiguity. */
+static double estimate_bytes(Weight weight) {
+    const double steps = weight.choices + weight.anchors;
+    return 100 * weight.size + 16 * steps * steps * (1 + weight.anchors) * exp2(weight.ambiguities);
+}
+
+const char *pattern_compile(const char *text, int64_t *allowance, regex_t *pattern) {
     static const char ANY_CASE[] = "(?i)";
     if (strlen(text) > MAX_SIZE) return TOO_COSTLY;
     const bool any_case = strncmp(text, ANY_CASE, strlen(ANY_CASE)) == 0;
     if (any_case) text += strlen(ANY_CASE);
     Scan scan = {.at = text};
-    weigh_alternatives(&scan);
+    const double bytes = estimate_bytes(weigh_alternatives(&scan));
     if (*scan.at) fail(&scan, INVALID);
     if (scan.failure) return scan.failure;
+    if (bytes > (double)*allowance)
+        return "takes more memory than the file's limit leaves for regular expressions";
+    *allowance -= (int64_t)bytes;
 
     char *whole = text_format("^(%s)$", text);
     const int failure = regcomp(pattern, whole, REG_EXTENDED | REG_NOSUB | (any_case ? REG_ICASE : 0));

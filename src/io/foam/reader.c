@@ -10,6 +10,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum { REASON_MAX_LENGTH = 800 };
+
 /* A damaged file must not send control codes to the terminal. */
 static char *describe(Place place, const char *text) {
     char *line = place.line ? text_format("%s:%ld: %s", place.file, place.line, text)
@@ -20,13 +22,19 @@ static char *describe(Place place, const char *text) {
 }
 
 bool reader_refuse(Reader *reader, Place place, const char *format, ...) {
-    char cause[512];
+    char *cause = NULL;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
+    if (vasprintf(&cause, format, arguments) < 0) cause = NULL;
     va_end(arguments);
-    char *line = describe(place, cause), *reason = text_format("\n  %s", line);
+    char *line = describe(place, cause ? cause : "out of memory");
+    /* A long name must not crowd out the cause, which follows it. */
+    const size_t size = strlen(line);
+    char *reason = size <= REASON_MAX_LENGTH ? text_format("\n  %s", line)
+                                             : text_format("\n  %.*s ... %s", REASON_MAX_LENGTH / 2, line,
+                                                           line + size - REASON_MAX_LENGTH / 2);
     free(line);
+    free(cause);
 
     reader->refusals++;
     /* An entry for a group of patches is met once for each of them. */
