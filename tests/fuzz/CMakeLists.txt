@@ -2,12 +2,12 @@
 # seeds/NAME.py writes into the folder that it is given. With HALOFLOW_FUZZ it is linked to libFuzzer, for
 # scripts/fuzz; otherwise to driver.c, which makes the same few mutations every time.
 file(GLOB support CONFIGURE_DEPENDS *.c)
-list(FILTER support EXCLUDE REGEX "/fuzz_[^/]*$")
-if(HALOFLOW_FUZZ)
-  list(FILTER support EXCLUDE REGEX "/(driver|mutation).c$")
-endif()
+list(FILTER support EXCLUDE REGEX "/(fuzz_[^/]*|driver.c|libfuzzer.c)$")
 add_library(fuzzing STATIC ${support})
 target_link_libraries(fuzzing PUBLIC io)
+# Both are always compiled, so that the warnings and the linters see them.
+add_library(fuzzing_driver OBJECT driver.c)
+add_library(fuzzing_libfuzzer OBJECT libfuzzer.c)
 add_subdirectory(stored)
 
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
@@ -36,7 +36,9 @@ foreach(source IN LISTS targets)
 
   if(HALOFLOW_FUZZ)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(fuzz_${name} PRIVATE fuzzing_libfuzzer)
   else()
+    target_link_libraries(fuzz_${name} PRIVATE fuzzing_driver)
     add_haloflow_test(fuzz_${name} $<TARGET_FILE:fuzz_${name}> ${seeds})
     set_property(TEST fuzz_${name} APPEND PROPERTY FIXTURES_REQUIRED seeds_of_${name})
   endif()

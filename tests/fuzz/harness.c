@@ -24,6 +24,7 @@ bool fuzz_accepted(bool succeeded, const Error *error) {
     if (getenv("FUZZ_VERBOSE")) fprintf(stderr, "%s\n", succeeded ? "accepted" : error->message);
     if (!succeeded && (error->kind != ERROR_INPUT || error->message[0] == '\0'))
         fuzz_fail("refused with status %d and the message '%s'", error->kind, error->message);
+    FUZZ_REQUIRE(succeeded || !strpbrk(error->message, "\a\b\r\x1b"));
     return succeeded;
 }
 
@@ -70,11 +71,9 @@ char *fuzz_write(const char *name, const void *bytes, size_t size) {
 }
 
 static void unpack_file(const char *name, const char *bytes, size_t size) {
-    const bool append = name[0] == '+';
     if (strstr(name, "..")) return; /* nothing is written outside the scratch folder */
     const char *dot = strrchr(name, '.');
-    const char mode[] = {append ? 'a' : 'w', dot && strcmp(dot, ".gz") == 0 ? '1' : 'T', '\0'};
-    free(put(name + append, mode, bytes, size));
+    free(put(name, dot && strcmp(dot, ".gz") == 0 ? "w1" : "wT", bytes, size));
 }
 
 void fuzz_unpack(const char *first_name, const void *bytes, size_t size) {

@@ -26,6 +26,5 @@ void fuzz_empty_folder(void);
 /* Writes a file below the scratch folder, with the folders on the way. The caller frees the path. */
 char *fuzz_write(const char *name, const void *bytes, size_t size);
 /* Writes several files from one input, in which a line `==> NAME` starts each. What comes before the first
- * such line goes to `first_name`, if there is anything. A name that ends in .gz is compressed, and one that
- * starts with + is appended to. */
+ * such line goes to `first_name`, if there is anything. A name that ends in .gz is compressed. */
 void fuzz_unpack(const char *first_name, const void *bytes, size_t size);

@@ -1,6 +1,6 @@
 #pragma once
 
-/* Repeatable damage to a seed, for builds without libFuzzer. */
+/* Repeatable damage to a seed. */
 
 #include <stddef.h>
 #include <stdint.h>

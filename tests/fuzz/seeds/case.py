@@ -1,0 +1,69 @@
+"""Cases of two cells that between them use most of what is read, and of what is substituted."""
+
+from bundle import collect, save
+from foam_case import write_case
+
+ZERO_GRADIENT = '".*" { type zeroGradient; }'
+
+
+def field(internal, conditions, dimensions="0"):
+    return f"dimensions [{dimensions}]; internalField {internal}; boundaryField {{ {conditions} }}"
+
+
+def seed(name, overrides, **options):
+    save(name, collect(lambda folder: write_case(folder, (2, 1, 1), overrides=overrides, **options)))
+
+
+seed("turbulent", {
+    "constant/turbulenceProperties": "simulationType RAS; RAS { RASModel kOmegaSST; turbulence on; b1 1; }",
+    "constant/transportProperties": "nu [mm^2/s] 15;",
+    "0/U": field("nonuniform List<vector> 2((1 0 0) (2 0 0))",
+                 "inlet { type flowRateInletVelocity; massFlowRate constant 2; rhoInlet 1.2; } "
+                 "outlet { type inletOutlet; inletValue uniform (0 0 0); } wall { type noSlip; } "
+                 "walls { type rotatingWallVelocity; omega 3; origin (0 0 0); axis (1 0 0); }"),
+    "0/p": field("uniform 0", ZERO_GRADIENT + "outlet { type totalPressure; p0 uniform 1; }"),
+    "0/k": field("uniform 0.1",
+                 ZERO_GRADIENT + "inlet { type turbulentIntensityKineticEnergyInlet; intensity 0.05; }"),
+    "0/omega": field("uniform 5", ZERO_GRADIENT + "wall { type omegaWallFunction; beta1 0.075; }"),
+    "0/nut": field("uniform 0", '".*" { type calculated; } wall { type nutkWallFunction; }'),
+    "0/phi": field("nonuniform List<scalar> 1(1)", '".*" { value uniform 0; }'),
+    "system/controlDict": {"functions": {"drag": {
+        "type": "forceCoeffs", "patches": '(walls "s.*")', "dragDir": "(1 0 0)", "liftDir": "(0 1 0)",
+        "magUInf": 2, "Aref": 1}}},
+    "system/fvSchemes": {"gradSchemes": {"default": "cellLimited leastSquares 1"},
+                         "divSchemes": {"default": "bounded Gauss limitedLinear 1"},
+                         "wallDist": {"method": "meshWave"}},
+    "system/fvSolution": {"solvers": {'"k|omega"': {"solver": "GAMG", "maxIter": 5}}}})
+seed("periodic", {
+    "0/U": field("uniform (0 0 0)", "walls { type surfaceNormalFixedValue; refValue uniform 0; }"),
+    "constant/polyMesh/boundary":
+        "4(inlet { type cyclic; neighbourPatch outlet; nFaces 1; startFace 1; }"
+        "outlet { type cyclic; neighbourPatch inlet; nFaces 1; startFace 2; }"
+        "walls { type wall; nFaces 4; startFace 3; } sides { type empty; nFaces 4; startFace 7; })",
+    "0/p": field("uniform 0", "wall { type zeroGradient; }"),
+    "system/fvOptions": "push { type meanVelocityForce; active yes; }",
+    "system/fvSolution": {"SIMPLE": {"pRefCell": None, "pRefPoint": "(0.5 0.5 0.5)"},
+                          "potentialFlow": {"nNonOrthogonalCorrectors": 2}}})
+seed("compressible", {
+    "constant/transportProperties": None,
+    "constant/thermophysicalProperties": "thermoType { } mixture { molWeight 29; As 1.4e-6; Ts 110; mu 0; }",
+    "constant/turbulenceProperties": "simulationType LES; LES { LESModel Smagorinsky; }",
+    "constant/dynamicMeshDict": "dynamicFvMesh dynamicMotionSolverFvMesh;",
+    "0/T": field("nonuniform List<scalar> 2(290 300)", ""),
+    "0/p": field("nonuniform List<scalar> 2{1e5}",
+                 ZERO_GRADIENT + "outlet { type waveTransmissive; fieldInf 9e4; }", "1 -1 -2 0 0 0 0"),
+    "0/U": {"boundaryField": {"inlet": {"type": "uniformFixedValue",
+                                        "uniformValue": "table ((0 (0 0 0)) (1 (2 0 0)))"}}},
+    "system/controlDict": {"application": "rhoPimpleFoam", "startFrom": "latestTime",
+                           "functions": {"limit": {"type": "limitFields"}}},
+    "system/fvSchemes": {"ddtSchemes": {"default": "Euler"}, "divSchemes": {"div(phi,U)": "Gauss vanLeerV"},
+                         "laplacianSchemes": {"default": "Gauss linear limited 0.5"}}},
+     patch_types={"sides": "wedge"})
+seed("modular", {
+    "constant/transportProperties": None, "constant/turbulenceProperties": None,
+    "constant/physicalProperties": "viscosityModel CrossPowerLaw; coefficients { nu0 0.01; }",
+    "constant/momentumTransport": "simulationType RAS; RAS { model LaunderSharmaKE; }",
+    "0/U": {"boundaryField": {"inlet": {"type": "pressureInletVelocity"}}},
+    "system/functions": "#includeFunc residuals",
+    "system/controlDict": {"application": "foamRun", "solver": "incompressibleFluid",
+                           "startFrom": "firstTime"}})

@@ -1,0 +1,26 @@
+"""Four cells in two processor folders."""
+
+from bundle import collect, save
+from decompose import decompose, make_cyclic, nonuniform
+from foam_case import write_case
+
+
+def seed(name, cyclic=False, **options):
+    def write(folder):
+        fluxes = dict.fromkeys(("inlet", "outlet", "walls", "sides"), {"value": "uniform 0"})
+        write_case(folder, (2, 2, 1), two_dimensional=True,
+                   patch_types=dict.fromkeys(("inlet", "outlet"), "cyclic") if cyclic else None,
+                   overrides={
+                       "0/p": {"internalField": nonuniform([1, 2, 3, 4])},
+                       "0/phi": {"internalField": nonuniform([1, 2, 3, 4]), "boundaryField": fluxes},
+                       "system/snappyHexMeshDict": ""})
+        if cyclic:
+            make_cyclic(folder, "inlet", "outlet")
+        decompose(folder, 2, lambda cell: cell % 2, **options)
+
+    save(name, collect(write))
+
+
+seed("cyclic", cyclic=True)
+seed("without-addressing", addressing=False)
+seed("beside-the-whole", keep_whole=True)
