@@ -25,7 +25,8 @@ LATER_PAGES = ("cells-per-core.md", "predicting.md", "clusters.md", "report.md")
 
 # The examples that cannot run here, and why. Their programs and options are still checked.
 NOT_RUN = {
-    r"^scripts/": "it builds the project, or runs these tests",
+    r"^(scripts/|cmake |cd build && cpack)": "it builds, installs or tests the project",
+    r"^(sudo apt-get|micromamba|module) ": "it changes the machine, or needs a site's own tools",
     r"^bench/": "it needs OpenFOAM, published data or an idle machine",
     r"^haloflow (sweep motorBike-fine|predict fine) ": "it needs a mesh of 1.9M cells, and minutes",
 }
@@ -34,11 +35,11 @@ NOT_RUN = {
 @functools.lru_cache(maxsize=None)
 def help_text(*program):
     if program[0] == "haloflow":
-        result = haloflow(*program[1:], "--help")
-    else:
-        result = subprocess.run([*program, "--help"], cwd=ROOT, capture_output=True, text=True, timeout=60)
-    assert result.returncode == 0, f"{program}: {result.stderr}"
-    return result.stdout
+        return haloflow(*program[1:], "--help").stdout
+    # A mode of CMake prints its usage when it is given nothing.
+    words = program if program[0] == "cmake" else [*program, "--help"]
+    result = subprocess.run(words, cwd=ROOT, capture_output=True, text=True, timeout=60)
+    return result.stdout + result.stderr
 
 
 def options(text):
@@ -151,11 +152,17 @@ class ExamplesNotRun(unittest.TestCase):
         for command in self.commands:
             with self.subTest(command.text):
                 words = command.words()
-                program = words[:2] if words[0] == "haloflow" else words[:1]
+                program = words[:2] if words[0] in ("haloflow", "cmake") else words[:1]
                 if "/" in words[0]:
                     self.assertTrue(os.access(ROOT / words[0], os.X_OK))
                 if used := options(command.text):
                     self.assertLessEqual(used, options(help_text(*program)))
+
+    def test_the_build_knows_their_variables(self):
+        files = [ROOT / "CMakeLists.txt", *(ROOT / "cmake").glob("*.cmake")]
+        known = set(re.findall(r"\w+", "".join(path.read_text() for path in files)))
+        for command in self.commands:
+            self.assertLessEqual(set(re.findall(r" -D(\w+)=", command.text)), known, command.text)
 
 
 class References(unittest.TestCase):
