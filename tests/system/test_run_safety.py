@@ -31,11 +31,11 @@ class RefusalTest(SystemTest):
         self.assertEqual(os.listdir(self.scratch), ["duct"])
 
     def test_divergence_ends_every_rank_with_one_message(self):
+        # SIMPLE with no relaxation at all.
         write_case(self.scratch / "duct", overrides={
-            "constant/transportProperties": {"nu": 1e-9},
             "system/fvSolution": {"SIMPLE": {"consistent": "no"},
                                   "relaxationFactors": {"equations": {"U": 1}}},
-            "system/fvSchemes": {"divSchemes": {"div(phi,U)": "Gauss linear"}}})
+            "system/fvSchemes": {"divSchemes": {"div(phi,U)": "bounded Gauss upwind"}}})
         for ranks, threads in ((1, 1), (2, 1), (3, 2)):
             self.assert_refused(("run", "duct", "--iterations", 2000, "--threads", threads), "diverged",
                                 status=1, ranks=ranks)
