@@ -188,6 +188,17 @@ static void assert_trace_refused(const char *words) {
     assert_says(&error, "run.h5", words);
 }
 
+static void a_traces_numbers_must_be_those_that_were_written(void **state) {
+    (void)state;
+    if (world.rank != 0) return;
+    const hid_t file = H5Fopen(trace_save(), H5F_ACC_RDWR, H5P_DEFAULT);
+    const hid_t dataset = H5Dopen2(file, "trace/links/cells", H5P_DEFAULT);
+    H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, (const int[]){1, 1, 256});
+    H5Dclose(dataset);
+    H5Fclose(file);
+    assert_trace_refused("trace/links/cells is damaged");
+}
+
 static void a_trace_must_be_whole_and_replay(void **state) {
     (void)state;
     if (world.rank != 0) return;
@@ -211,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_cell_that_a_checkpoint_lacks_does_not_start_from_zero),
         cmocka_unit_test(a_checkpoints_sweep_count_must_be_a_count),
         cmocka_unit_test(a_prepared_part_must_hold_numbers_and_suit_its_neighbours),
+        cmocka_unit_test(a_traces_numbers_must_be_those_that_were_written),
         cmocka_unit_test(a_trace_must_be_whole_and_replay),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

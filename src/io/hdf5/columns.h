@@ -1,6 +1,7 @@
 #pragma once
 
-/* Compressed one-dimensional datasets in an HDF5 file, for one process. None of this needs MPI started. */
+/* Compressed, checksummed, one-dimensional datasets in an HDF5 file, for one process. None of this needs MPI
+ * started. */
 
 #include "base/error.h"
 

@@ -6,9 +6,8 @@
 enum { DEFLATE_RATIO = 1032 };
 
 static bool has_type(hid_t dataset, hid_t type) {
-    const hid_t stored = H5Dget_type(dataset), native = H5Tget_native_type(stored, H5T_DIR_DEFAULT);
-    const bool same = H5Tequal(native, type) > 0;
-    H5Tclose(native);
+    const hid_t stored = H5Dget_type(dataset);
+    const bool same = H5Tequal(stored, type) > 0;
     H5Tclose(stored);
     return same;
 }
