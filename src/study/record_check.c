@@ -117,10 +117,11 @@ static const Shape filling = {
 static const Shape fillings = LIST(&filling, 0, INT_MAX);
 static const Shape noise = {MEMBERS({MEMBER_NULLABLE, &fraction, {"lost_fraction"}})};
 static const Shape probed_node = {
-    MEMBERS({MEMBER_REQUIRED, &text, {"host"}}, {MEMBER_OPTIONAL, &text, {"cpu_model"}},
-            {MEMBER_OPTIONAL, &rate, {"core_speed", "slowest_core_speed", "bandwidth_between"}},
+    MEMBERS({MEMBER_REQUIRED, &text, {"host"}}, {MEMBER_REQUIRED, &fillings, {"memory_bandwidth"}},
+            {MEMBER_REQUIRED, &noise, {"noise"}}, {MEMBER_NULLABLE, &rate, {"core_speed"}},
+            {MEMBER_OPTIONAL, &text, {"cpu_model"}},
+            {MEMBER_OPTIONAL, &rate, {"slowest_core_speed", "bandwidth_between"}},
             {MEMBER_OPTIONAL, &duration, {"latency_within", "latency_between"}},
-            {MEMBER_OPTIONAL, &fillings, {"memory_bandwidth"}}, {MEMBER_OPTIONAL, &noise, {"noise"}},
             {MEMBER_OPTIONAL, &texts, {"outliers"}})};
 static const Shape sums = LIST(&sum, 0, INT_MAX), probed_nodes = LIST(&probed_node, 1, INT_MAX);
 static const Shape probe = {MEMBERS(
@@ -153,7 +154,8 @@ static const Shape point = {
         {MEMBER_IF_TIMED, &count, {"base"}}, {MEMBER_NULLABLE, &ratio, {"speedup", "efficiency"}},
         {MEMBER_NULLABLE, &part_of_duration, {"wait_for_rank", "wait_for_network", "packing"}},
         {MEMBER_REQUIRED, &factors, {"efficiencies"}}, {MEMBER_OPTIONAL, &scaling, {"filling_a_node"}},
-        {MEMBER_OPTIONAL, &duration, {"fastest", "slowest", "ideal_seconds", "latency_for_10_percent"}},
+        {MEMBER_OPTIONAL, &duration, {"fastest", "slowest", "ideal_seconds"}},
+        {MEMBER_OPTIONAL, &part_of_duration, {"latency_for_10_percent"}},
         {MEMBER_OPTIONAL, &range, {"range"}}, {MEMBER_OPTIONAL, &ratio, {"price"}},
         {MEMBER_OPTIONAL, &amount, {"spread", "processor_face_ratio"}},
         {MEMBER_OPTIONAL, &count, {"estimated_from", "repeats", "timed_iterations"}},

@@ -85,7 +85,7 @@ def probe(nodes, name="node"):
     def node(index):
         totals = {ranks: min(12e9 * ranks, 90e9 if index == 30 else 180e9) for ranks in (1, 4, 16, 40)}
         return {"host": f"{name}{index}", "cpu_model": name, "core_speed": 3e10, "latency_between": 6e-5,
-                "outliers": ["memory_bandwidth"] * (index == 30),
+                "outliers": ["memory_bandwidth"] * (index == 30), "noise": {"lost_fraction": None},
                 "memory_bandwidth": [{"ranks": n, "total": t, "per_rank": t / n} for n, t in totals.items()]}
 
     return {"format": 1, "kind": "probe", "layout": {"ranks": nodes * RANKS_PER_NODE, "nodes": nodes},

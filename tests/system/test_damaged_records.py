@@ -51,7 +51,8 @@ class DamagedRecords(SampleTest):
             (("points", 1, "compute"), None, "points[1].compute"),
             (("points", 1, "base"), 99, "points[1].base must be below"),
             (("points", 0, "runs"), 2 * ["ranks1_threads1_repeat1"], "names a run twice"),
-            (("probe", "within_node", "bandwidth"), DROP, "probe.within_node.bandwidth is missing"))
+            (("probe", "within_node", "bandwidth"), DROP, "probe.within_node.bandwidth is missing"),
+            (("probe", "nodes", 0, "core_speed"), DROP, "probe.nodes[0].core_speed is missing"))
 
     def test_a_plan_names_only_folders_beside_it(self):
         self.assert_edits_refused(["status", "sweep"], "sweep/study.json",

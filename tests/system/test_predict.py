@@ -102,7 +102,7 @@ class Predict(SystemTest):
         edit(self.scratch / "vm/sweep.json",
              lambda sweep: sweep["probe"]["nodes"][0].update(memory_bandwidth=curve))
         edit(self.scratch / "vm/sweep.json", lambda sweep: sweep.update(points=[
-            point for point in sweep["points"] if point["ranks"] == 2]))
+            dict(point, base=0, estimated_from=None) for point in sweep["points"] if point["ranks"] == 2]))
         full, half = self.predict("--layouts", "1x2,2x1", *TUNED, *ETHERNET, study="vm")["points"]
         self.assertLess(half["compute"], 0.7 * full["compute"])
 

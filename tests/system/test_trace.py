@@ -30,7 +30,9 @@ class Trace(SystemTest):
             "format": 1, "kind": "probe", "layout": {"ranks": 2, "nodes": 2}, "within_node": None,
             "between_nodes": {"latency": latency, "bandwidth": 1e10, "message_rate": None,
                               "send_overhead": None, "sizes": []}, "allreduce": [],
-            "nodes": [{"host": "a"}, {"host": "b"}], "findings": [], "unchecked": []}))
+            "nodes": [{"host": host, "memory_bandwidth": [], "core_speed": None,
+                       "noise": {"lost_fraction": None}} for host in "ab"],
+            "findings": [], "unchecked": []}))
 
     def test_the_efficiency_block_adds_up(self):
         record = self.record("--threads", 2, ranks=3)
