@@ -37,7 +37,7 @@ static herr_t name_draw(hid_t file, const char *name, const H5L_info_t *link, vo
     if (dataset < 0) return 0;
     H5Dclose(dataset);
     const size_t weight = strncmp(name, draw->prefix, strlen(draw->prefix)) != 0  ? 0
-                          : strcmp(name, "header") == 0                           ? 20
+                          : strcmp(name, "header") == 0                           ? 60
                           : strstr(name, "outline") || strcmp(name, "parts") == 0 ? 4
                                                                                   : 1;
     draw->total += weight;

@@ -9,7 +9,7 @@
 
 static json_t *number_create(const json_t *old, Choices *choices) {
     const double number = choose_number(choices, json_number_value(old));
-    if (!isfinite(number)) return json_sprintf("%f", number);
+    if (!isfinite(number)) return json_sprintf("%F", number); /* not what a bad figure prints as */
     return !json_is_real(old) && fabs(number) < 0x1p63 && number == floor(number)
                ? json_integer((json_int_t)number)
                : json_real(number);

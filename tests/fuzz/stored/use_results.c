@@ -29,13 +29,8 @@ static void print_and_judge(void (*print)(FILE *, const json_t *), const json_t 
     FILE *stream = open_memstream(&text, &size);
     print(stream, document);
     fclose(stream);
-    /* An edit may put those very words in a text. */
-    char *dump = json_dumps(document, JSON_COMPACT);
-    const bool quoted = strstr(dump, "\"nan\"") || strstr(dump, "\"inf\"");
-    if (strpbrk(text, "\x1b\r") || strstr(text, "\xc2\x9b") ||
-        (!quoted && (has_word(text, "nan") || has_word(text, "inf"))))
+    if (strpbrk(text, "\x1b\r") || strstr(text, "\xc2\x9b") || has_word(text, "nan") || has_word(text, "inf"))
         fuzz_fail("unsound output:\n%s", text);
-    free(dump);
     free(text);
 }
 
