@@ -1,6 +1,7 @@
 /* The solver against exact and published flows. */
 
 #include "base/memory.h"
+#include "cases/compose.h"
 #include "check.h"
 #include "flows.h"
 #include "solve.h"
