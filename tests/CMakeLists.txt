@@ -1,4 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+if(CMOCKA_VERSION VERSION_GREATER_EQUAL 2) # it deprecates assertions whose successors cmocka 1 lacks
+  target_compile_options(PkgConfig::CMOCKA INTERFACE -Wno-deprecated-declarations)
+endif()
 find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
 
 set(test_environment
