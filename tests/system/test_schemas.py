@@ -62,7 +62,8 @@ class Schemas(SampleTest):
         self.haloflow("compare", "sweep", "sweep", "--price", "1,2", "--out", "new/comparison")
         for name, *command in (("partition", "partition", "duct", "--ranks", 2, "--out", "new/prepared"),
                                ("check", "check", "duct"), ("status", "status", "new/launched"),
-                               ("trace", "trace", "run"), ("replay", "trace", "run", "--replay", "probe")):
+                               ("trace", "trace", "run"), ("replay", "trace", "run", "--replay", "probe"),
+                               ("version", "--version")):
             documents.append((name, self.haloflow_json(*command)))
         documents += self.stored_in(self.scratch / "new")
         self.assertEqual({name.partition("#")[0] + ".schema.json" for name, _ in documents},
