@@ -224,13 +224,24 @@ class RefusalTest(CheckpointCase):
 
 
 class SoakTest(CheckpointCase):
+    def read_until(self, process, start):
+        text = line = process.stderr.readline()
+        while not line.startswith(start):
+            self.assertIsNone(process.poll(), text)
+            line = process.stderr.readline()
+            text += line
+        return text
+
     def test_sixty_kills_change_nothing(self):
         chance = random.Random(7)
         arguments = (*CAVITY, *OFTEN, "--restart")
         saved = 0
-        for _ in range(60):
+        for kill in range(60):
             process = self.launch(*arguments, "--iterations", 1000000)
-            line = process.stderr.readline()
+            # Half the kills wait for set-up to end, which on a slow machine would otherwise take them all.
+            line = self.read_until(process, "Restarting" if kill % 2 and saved else "")
+            if kill % 2:
+                self.await_file(process, LATEST)
             time.sleep(chance.uniform(0, 0.06))
             process.kill()
             result = finish(process)
@@ -242,8 +253,7 @@ class SoakTest(CheckpointCase):
                 self.assertTrue(is_sealed(path.read_bytes()), path)
             saved += len(kept)
         process = self.launch(*arguments, "--iterations", 1000000)
-        while not process.stderr.readline().startswith("Restarting"):
-            self.assertIsNone(process.poll())
+        self.read_until(process, "Restarting")
         end = ("--iterations", self.assert_stops(process, signal.SIGTERM) + 5)
         record = self.restart(*CAVITY, *end)
         self.assertGreater(len(record["segments"]), 2)
