@@ -17,6 +17,10 @@ function(add_kernel_variant name)
   target_link_libraries(kernels_${name} PRIVATE base)
   target_compile_definitions(kernels_${name} PRIVATE KERNEL_VARIANT=${name})
   target_compile_options(kernels_${name} PRIVATE -Wno-psabi ${ARGN})
+  if(HALOFLOW_SANITIZE)
+    # Marking the scope of each inlined vector, and -O1, cost a sanitized run over a third of its time.
+    target_compile_options(kernels_${name} PRIVATE -O2 -fno-sanitize-address-use-after-scope)
+  endif()
   target_sources(kernels PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
 endfunction()
 

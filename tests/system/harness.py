@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = str(Path(os.environ.get("HALOFLOW_BINARY", ROOT / "build" / "haloflow")).resolve())
 MPIEXEC = os.environ.get("HALOFLOW_MPIEXEC", "mpiexec.mpich")
+SANITIZED = "HALOFLOW_SANITIZED" in os.environ
 TIMEOUT = 120
 OPEN_MPI = os.environ.get("HALOFLOW_MPI_FAMILY") == "Open MPI"
 

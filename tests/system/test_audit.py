@@ -6,10 +6,11 @@ import subprocess
 import sys
 import unittest
 
-from harness import BINARY, MPIEXEC, OPEN_MPI, SystemTest, finish
+from harness import BINARY, MPIEXEC, OPEN_MPI, SANITIZED, SystemTest, finish
 
 CPUS = sorted(os.sched_getaffinity(0))
-RUN = ["run", "cavity", "--cells", "20k", "--fixed-work", "--quiet"]
+# An iteration takes about as long in either build.
+RUN = ["run", "cavity", "--cells", "4k" if SANITIZED else "20k", "--fixed-work", "--quiet"]
 # What the machine, its other users or the build may add, whatever a test does.
 NOT_PLANTED = {"slow-rank", "stolen-time", "cpu-quota", "hyperthreads", "unlike-cpus", "infiniband-rate",
                "unoptimised-build"}

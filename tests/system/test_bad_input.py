@@ -8,11 +8,11 @@ import unittest
 from pathlib import Path
 
 from foam_case import write_case
-from harness import SystemTest
+from harness import SANITIZED, SystemTest
 from msh_file import layer
 
 # The address sanitizer maps terabytes at the start, so it cannot run under a cap.
-CAP = None if os.environ.get("HALOFLOW_SANITIZED") else 2e9
+CAP = None if SANITIZED else 2e9
 SECONDS = 30
 MESH = "constant/polyMesh/"
 CONTROL = "system/controlDict"

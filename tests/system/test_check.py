@@ -2,10 +2,11 @@
 
 import math
 import re
+import unittest
 
 import mixed_case
 from foam_case import write_case
-from harness import SystemTest
+from harness import SANITIZED, SystemTest
 
 NO_OUTLET = {"0/U": {"boundaryField": {"outlet": {"type": "noSlip"}}},
              "0/p": {"boundaryField": {"outlet": {"type": "zeroGradient"}}}}
@@ -49,6 +50,7 @@ class Check(SystemTest):
         for name, volume in (("min", 1 / 12), ("max", 1), ("total", 4)):
             self.assertAlmostEqual(quality["volume"][name], volume)
 
+    @unittest.skipIf(SANITIZED, "AddressSanitizer's own memory would be most of the peak")
     def test_predicted_memory_is_near_what_a_run_takes(self):
         case = ("windtunnel", "--cells", "200k")
         predicted = self.haloflow_json("check", *case)["memory"]["one_rank"]
