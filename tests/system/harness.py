@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BINARY = str(Path(os.environ.get("HALOFLOW_BINARY", ROOT / "build" / "haloflow")).resolve())
 MPIEXEC = os.environ.get("HALOFLOW_MPIEXEC", "mpiexec.mpich")
 SANITIZED = "HALOFLOW_SANITIZED" in os.environ
+# The environment of a run on a damaged HDF5 file: see tests/sanitizers/leaks.supp.
+WHOLE_STACKS = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":fast_unwind_on_malloc=0"}
 TIMEOUT = 120
 OPEN_MPI = os.environ.get("HALOFLOW_MPI_FAMILY") == "Open MPI"
 

@@ -8,7 +8,7 @@ import subprocess
 import mixed_case
 from decompose import decompose
 from foam_case import write_case
-from harness import MPIEXEC, SystemTest
+from harness import MPIEXEC, WHOLE_STACKS, SystemTest
 from test_cyclic import periodic_case, skewed_inlet
 
 SWEEP = ("--iterations", 2, "--warmup", 1, "--no-probe", "--method", "tuned", "--out", "study")
@@ -89,7 +89,7 @@ class Prepared(SystemTest):
             for place in chance.sample(range(len(whole) // 8, len(whole) // 2), 20):
                 damaged[place] ^= 4
             path.write_bytes(damaged)
-            self.assert_refused(("run", "kept"), name, "damaged", ranks=ranks)
+            self.assert_refused(("run", "kept"), name, "damaged", ranks=ranks, env=WHOLE_STACKS)
             path.write_bytes(whole)
 
     def test_a_partition_of_another_case_is_refused(self):

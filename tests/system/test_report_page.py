@@ -20,7 +20,8 @@ class Page(SystemTest):
         self.document, console = browser.load(self.scratch / path)
         self.assertEqual(console, [])
         main = self.document.find("main")[0]
-        self.assertNotRegex(main.text, "undefined|NaN|Infinity|null|could not be shown")
+        # A sanitized build's flags hold ",undefined".
+        self.assertNotRegex(main.text, "(?<!address,)undefined|NaN|Infinity|null|could not be shown")
         for mark in main.find("path"):
             self.assertNotRegex(mark.attributes["d"], "NaN|Infinity")
         for figure in main.find("figure"):
