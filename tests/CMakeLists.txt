@@ -15,6 +15,8 @@ set(test_environment
     OMPI_ALLOW_RUN_AS_ROOT=1
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
 
+# In every build, so that the strict warnings and the linters see it.
+add_executable(planted_fault sanitizers/planted_fault.c)
 if(HALOFLOW_SANITIZE)
   include(sanitizers/sanitizers.cmake)
 endif()

@@ -12,6 +12,7 @@ int main(int count, char **arguments) {
     volatile double huge = 1e100;
 
     /* Several, since a stale pointer to the last may be left in a register. */
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc)
     for (int i = 0; strcmp(fault, "leak") == 0 && i < 10; i++) allocate(1);
     char *bytes = allocate((size_t)count);
     if (bytes && strcmp(fault, "overflow") == 0) ((volatile char *)bytes)[count] = 1;

@@ -21,7 +21,6 @@ set_tests_properties(sanitizers_start PROPERTIES FIXTURES_SETUP sanitizer_report
 add_test(NAME sanitizers_silent COMMAND ${sanitizer_tests}/no_reports ${sanitizer_reports})
 set_tests_properties(sanitizers_silent PROPERTIES FIXTURES_CLEANUP sanitizer_reports)
 
-add_executable(planted_fault ${sanitizer_tests}/planted_fault.c)
 set(planted_reports ${CMAKE_CURRENT_BINARY_DIR}/planted-reports)
 add_test(NAME sanitizers_catch_faults
          COMMAND ${sanitizer_tests}/catch_faults $<TARGET_FILE:planted_fault> ${planted_reports})
