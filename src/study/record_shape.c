@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -54,7 +55,7 @@ static bool is_of_kind(const Shape *shape, const json_t *value) {
     case SHAPE_TEXT:
         return text != NULL;
     case SHAPE_FOLDER:
-        return text && *text && *text != '.' && !strchr(text, '/');
+        return text && *text && *text != '.' && !strchr(text, '/') && strlen(text) <= NAME_MAX;
     case SHAPE_WHOLE:
         return json_is_integer(value) && is_within(shape, json_number_value(value));
     case SHAPE_NUMBER:

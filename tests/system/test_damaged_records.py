@@ -56,7 +56,8 @@ class DamagedRecords(SampleTest):
 
     def test_a_plan_names_only_folders_beside_it(self):
         self.assert_edits_refused(["status", "sweep"], "sweep/study.json",
-                                  (("points", 0, "runs", 0), "../run", "points[0].runs[0]"))
+                                  (("points", 0, "runs", 0), "../run", "points[0].runs[0]"),
+                                  (("points", 0, "runs", 0), 9000 * "a", "points[0].runs[0]"))
 
     def test_a_record_copied_from_another_layout_is_refused(self):
         shutil.copy(self.scratch / ONE / "run.json", self.scratch / TWO)
