@@ -65,7 +65,7 @@ bool use_case(const RunOptions *options) {
     Job job = {.parts = ALLOCATE(CasePart, options->threads),
                .checkpoints = {.world = &world, .options = options, .folder = &folder},
                .solver = {.kernels = kernels_select(NULL, &job.error), .resumes = options->restart}};
-    if (world.threads != options->threads)
+    if (!world.node_of_rank || world.threads != options->threads)
         FUZZ_REQUIRE(world_arrange(&world, &(WorldOptions){.threads = options->threads}, &job.error));
     world.oversubscribed = true; /* so that a busy machine's threads take turns */
     json_t *record = record_create(options);
