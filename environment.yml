@@ -22,4 +22,3 @@ dependencies:
   - cmocka
   - jsonschema>=4
   - python>=3.9
-  - jsonschema
