@@ -7,9 +7,9 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "run/prepared.h"
-#include "run/record.h"
-#include "run/save.h"
+#include "run/prepared/prepared.h"
+#include "run/record/record.h"
+#include "run/record/save.h"
 #include "scale_cluster.h"
 #include "scale_history.h"
 

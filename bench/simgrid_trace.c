@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "replay/replay.h"
-#include "run/trace_file.h"
+#include "run/record/trace_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>

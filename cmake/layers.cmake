@@ -63,8 +63,10 @@ add_layer(comm CALLS_MPI FOLDERS comm USES partition replay MPI::MPI_C OpenMP::O
 add_layer(solver FOLDERS solver solver/linear solver/fv solver/turbulence EXCEPT ${kernel_layout_sources}
           USES cases comm kernels)
 add_layer(machine CALLS_MPI FOLDERS machine USES comm PkgConfig::HWLOC)
-add_layer(run CALLS_MPI FOLDERS run USES solver machine io io_hdf5)
-add_layer(study FOLDERS study study/report study/predict USES run)
+add_layer(run CALLS_MPI FOLDERS run run/checkpoint run/prepared run/probe run/record
+          USES solver machine io io_hdf5)
+add_layer(study FOLDERS study study/advice study/compare study/estimate study/launch study/predict
+          study/records study/report study/slurm study/sweep USES run)
 include(cmake/report.cmake)
 add_layer(cli FOLDERS cli EXCEPT ${PROJECT_SOURCE_DIR}/src/cli/main.c USES study)
 

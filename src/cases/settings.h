@@ -1,7 +1,7 @@
 #pragma once
 
 /* What a case asks of the solver, apart from its mesh and field values. Plain data with no pointers, so it
- * travels between ranks as bytes. Prepared files keep each member by name: see run/prepared_codec.c. */
+ * travels between ranks as bytes. Prepared files keep each member by name: see run/prepared/codec.c. */
 
 #include "mesh/mesh.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "study/advice.h"
+#include "study/advice/advice.h"
 
 /* Rows for a command whose values hold an AdviceOptions at `offset`. */
 // clang-format off

@@ -1,10 +1,10 @@
-#include "study/compare.h"
+#include "study/compare/compare.h"
 #include "base/memory.h"
 #include "base/units.h"
 #include "cli/commands.h"
-#include "run/save.h"
-#include "study/advice.h"
-#include "study/compare_save.h"
+#include "run/record/save.h"
+#include "study/advice/advice.h"
+#include "study/compare/save.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,10 +2,10 @@
 #include "cli/commands.h"
 #include "run/format.h"
 #include "run/partition_report.h"
-#include "run/prepared.h"
-#include "run/save.h"
+#include "run/prepared/prepared.h"
+#include "run/record/save.h"
 #include "run/substitutions.h"
-#include "study/plan.h"
+#include "study/sweep/plan.h"
 
 #include <stdlib.h>
 #include <string.h>

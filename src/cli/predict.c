@@ -2,8 +2,8 @@
 #include "base/memory.h"
 #include "cli/advice_options.h"
 #include "cli/commands.h"
-#include "run/save.h"
-#include "study/plan.h"
+#include "run/record/save.h"
+#include "study/sweep/plan.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-#include "run/probe.h"
+#include "run/probe/probe.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "run/run.h"
-#include "study/plan.h"
+#include "study/sweep/plan.h"
 
 #define FIELD(name) offsetof(ProbeOptions, name)
 

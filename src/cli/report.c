@@ -3,7 +3,7 @@
 #include "cli/advice_options.h"
 #include "cli/commands.h"
 #include "run/out_folder.h"
-#include "study/estimate.h"
+#include "study/estimate/estimate.h"
 
 #include <stdlib.h>
 #include <string.h>

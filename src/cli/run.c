@@ -1,7 +1,7 @@
 #include "run/run.h"
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "study/plan.h"
+#include "study/sweep/plan.h"
 
 #define FIELD(name) offsetof(RunOptions, name)
 

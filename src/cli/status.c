@@ -1,7 +1,7 @@
 #include "study/status.h"
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "run/save.h"
+#include "run/record/save.h"
 
 typedef struct {
     const char *folder;

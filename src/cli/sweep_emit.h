@@ -2,7 +2,7 @@
 
 /* sweep --emit. */
 
-#include "study/azure.h"
+#include "study/launch/azure.h"
 
 typedef struct {
     const char *target; /* NULL to run the sweep */

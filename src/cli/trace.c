@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 #include "run/format.h"
 #include "run/json_values.h"
-#include "run/save.h"
-#include "run/trace_file.h"
+#include "run/record/save.h"
+#include "run/record/trace_file.h"
 #include "study/trace_export.h"
 #include "study/trace_replay.h"
 

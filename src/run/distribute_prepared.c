@@ -1,7 +1,7 @@
 #include "run/distribute_prepared.h"
 
 #include "run/json_values.h"
-#include "run/prepared_part.h"
+#include "run/prepared/part.h"
 #include "run/substitutions.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "cases/part.h"
 #include "run/job_memory.h"
-#include "run/prepared.h"
+#include "run/prepared/prepared.h"
 #include "run/run.h"
 
 /* Where rank 0 is to read the whole case. Starts as {0}. */

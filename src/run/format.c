@@ -1,9 +1,9 @@
 #include "run/format.h"
 
 #include "base/memory.h"
-#include "run/checkpoint_seal.h"
+#include "run/checkpoint/seal.h"
 #include "run/json_values.h"
-#include "run/prepared_file.h"
+#include "run/prepared/file.h"
 
 #include <dirent.h>
 #include <fnmatch.h>

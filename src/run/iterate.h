@@ -4,9 +4,9 @@
 #include "comm/world.h"
 #include "machine/audit.h"
 #include "replay/trace.h"
-#include "run/checkpoint.h"
+#include "run/checkpoint/checkpoint.h"
 #include "run/fields.h"
-#include "run/node_samples.h"
+#include "run/record/node_samples.h"
 #include "run/run.h"
 #include "solver/solver.h"
 

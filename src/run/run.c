@@ -3,14 +3,14 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "machine/pin.h"
-#include "run/checkpoint_folder.h"
+#include "run/checkpoint/folder.h"
 #include "run/distribute.h"
 #include "run/format.h"
 #include "run/json_values.h"
-#include "run/record.h"
-#include "run/save.h"
+#include "run/record/record.h"
+#include "run/record/save.h"
+#include "run/record/tables.h"
 #include "run/signals.h"
-#include "run/tables.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -6,8 +6,8 @@
 #include "mesh/quality.h"
 #include "run/format.h"
 #include "run/json_values.h"
-#include "run/prepared.h"
-#include "run/record_settings.h"
+#include "run/prepared/prepared.h"
+#include "run/record/settings.h"
 #include "run/substitutions.h"
 #include "study/predict/room.h"
 

@@ -5,9 +5,9 @@
 #include "run/format.h"
 #include "run/json_values.h"
 #include "run/out_folder.h"
-#include "study/journal.h"
-#include "study/measurement.h"
-#include "study/sweep_lock.h"
+#include "study/records/measurement.h"
+#include "study/sweep/journal.h"
+#include "study/sweep/lock.h"
 
 #include <errno.h>
 #include <stdlib.h>

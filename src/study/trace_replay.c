@@ -5,9 +5,9 @@
 #include "replay/replay.h"
 #include "run/format.h"
 #include "run/json_values.h"
-#include "run/trace_file.h"
-#include "study/record_file.h"
-#include "study/results.h"
+#include "run/record/trace_file.h"
+#include "study/records/file.h"
+#include "study/records/results.h"
 
 static bool is_oversubscribed(const json_t *record) {
     return json_is_true(json_object_get(json_object_get(record, "layout"), "oversubscribed"));

@@ -5,9 +5,9 @@
 #include "stored/use.h"
 
 #include "base/memory.h"
-#include "run/checkpoint_folder.h"
-#include "run/checkpoint_lists.h"
-#include "run/checkpoint_seal.h"
+#include "run/checkpoint/folder.h"
+#include "run/checkpoint/lists.h"
+#include "run/checkpoint/seal.h"
 
 #include <hdf5.h>
 #include <stdlib.h>

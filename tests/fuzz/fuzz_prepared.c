@@ -5,8 +5,8 @@
 #include "stored/use.h"
 
 #include "base/memory.h"
-#include "run/prepared.h"
-#include "run/prepared_file.h"
+#include "run/prepared/file.h"
+#include "run/prepared/prepared.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -5,7 +5,7 @@
 #include "stored/use.h"
 
 #include "base/memory.h"
-#include "run/trace_file.h"
+#include "run/record/trace_file.h"
 
 #include <stdlib.h>
 

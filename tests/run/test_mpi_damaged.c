@@ -2,12 +2,12 @@
 
 #include "base/memory.h"
 #include "io/hdf5/arrays.h"
-#include "run/checkpoint_file.h"
-#include "run/checkpoint_folder.h"
-#include "run/checkpoint_lists.h"
+#include "run/checkpoint/file.h"
+#include "run/checkpoint/folder.h"
+#include "run/checkpoint/lists.h"
 #include "run/distribute.h"
-#include "run/prepared.h"
-#include "run/trace_file.h"
+#include "run/prepared/prepared.h"
+#include "run/record/trace_file.h"
 
 #include <hdf5.h>
 #include <math.h>

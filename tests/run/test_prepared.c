@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "run/json_values.h"
-#include "run/prepared.h"
-#include "run/prepared_file.h"
-#include "run/prepared_part.h"
+#include "run/prepared/file.h"
+#include "run/prepared/part.h"
+#include "run/prepared/prepared.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

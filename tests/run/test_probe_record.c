@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "machine/pin.h"
 #include "run/json_values.h"
-#include "run/probe_record.h"
+#include "run/probe/record.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

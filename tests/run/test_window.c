@@ -1,4 +1,4 @@
-#include "run/window.h"
+#include "run/record/window.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
-#include "study/compare.h"
+#include "study/compare/compare.h"
 
 #include "run/json_values.h"
-#include "study/compare_causes.h"
-#include "study/compare_text.h"
+#include "study/compare/causes.h"
+#include "study/phrases.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

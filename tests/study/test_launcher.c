@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "study/launcher.h"
+#include "study/launch/launcher.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "study/measurement.h"
+#include "study/records/measurement.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

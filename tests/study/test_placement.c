@@ -1,7 +1,7 @@
 #include "base/memory.h"
-#include "study/host_list.h"
-#include "study/launcher.h"
-#include "study/placement.h"
+#include "study/launch/host_list.h"
+#include "study/launch/launcher.h"
+#include "study/sweep/placement.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "study/plan.h"
+#include "study/sweep/plan.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-#include "study/sweep_record.h"
+#include "study/sweep/record.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "study/sweep_retry.h"
+#include "study/sweep/retry.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "study/scaling.h"
+#include "study/sweep/scaling.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -128,12 +128,6 @@ INLINE Vec4 vec4_pair_sums(Vec4 a, Vec4 b) {
     return __builtin_shufflevector(a, b, 0, 4, 2, 6) + __builtin_shufflevector(a, b, 1, 5, 3, 7);
 }
 
-/* The sum of a's lanes and that of b's. */
-INLINE Pair vec4_sums2(Vec4 a, Vec4 b) {
-    const Vec4 pairs = vec4_pair_sums(a, b);
-    return vec4_low(pairs) + vec4_high(pairs);
-}
-
 INLINE Vec4 vec4_sums4(Vec4 a, Vec4 b, Vec4 c, Vec4 d) {
     const Vec4 ab = vec4_pair_sums(a, b);
     const Vec4 cd = vec4_pair_sums(c, d);
@@ -142,12 +136,6 @@ INLINE Vec4 vec4_sums4(Vec4 a, Vec4 b, Vec4 c, Vec4 d) {
 
 INLINE void vec4_add_xyz(double sums[3], Vec4 a) {
     for (int axis = 0; axis < 3; axis++) sums[axis] += a[axis];
-}
-
-/* direction . grad(vector) */
-INLINE Vec4 tensor_along(const Tensor *gradient, Vec4 direction) {
-    return gradient->along[0] * direction[0] + gradient->along[1] * direction[1] +
-           gradient->along[2] * direction[2];
 }
 
 INLINE Float8 float8_load(const float *values) {

@@ -4,11 +4,11 @@
 #include "partition/statistics.h"
 #include "run/json_values.h"
 #include "run/partition_report.h"
-#include "run/trace_file.h"
-#include "study/compare_text.h"
-#include "study/measurement.h"
+#include "run/record/trace_file.h"
+#include "study/phrases.h"
 #include "study/predict/extend.h"
 #include "study/predict/room.h"
+#include "study/records/measurement.h"
 
 #include <stdlib.h>
 #include <string.h>

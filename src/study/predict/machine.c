@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "machine/description.h"
 #include "run/json_values.h"
-#include "study/compare_text.h"
+#include "study/phrases.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "cases/settings.h"
 #include "study/predict/network_choice.h"
-#include "study/results.h"
+#include "study/records/results.h"
 
 /* A timed run. Owns `folder` and `run`. */
 typedef struct {

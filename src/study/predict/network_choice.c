@@ -2,7 +2,7 @@
 
 #include "base/units.h"
 #include "study/predict/network_presets.h"
-#include "study/results.h"
+#include "study/records/results.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "run/json_values.h"
-#include "study/compare_text.h"
+#include "study/phrases.h"
 #include "study/predict/what_if.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 /* The items of a prediction's points[]. Each function returns a new object. */
 
-#include "study/estimate.h"
+#include "study/estimate/estimate.h"
 #include "study/predict/forecast.h"
 
 /* The study's own point, if the target is what it measured and no other network applies; else NULL. */

@@ -4,7 +4,7 @@
  * method, and docs/formats.md the record. */
 
 #include "run/out_folder.h"
-#include "study/advice.h"
+#include "study/advice/advice.h"
 #include "study/predict/network_choice.h"
 
 enum { PREDICT_MACHINES_MAX = 32, PREDICT_LAYOUTS_MAX = 256 };

@@ -2,8 +2,8 @@
 
 #include "comm/comm.h"
 #include "run/json_values.h"
-#include "run/trace_file.h"
-#include "study/compare_text.h"
+#include "run/record/trace_file.h"
+#include "study/phrases.h"
 
 /* Cells per core are alike within this ratio. */
 static const double LIKE_RATIO = 1.5;

@@ -1,6 +1,6 @@
 #include "study/predict/target.h"
 
-#include "study/plan.h"
+#include "study/sweep/plan.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,15 +6,15 @@
 #include "mesh/checksum.h"
 #include "run/format.h"
 #include "run/json_values.h"
-#include "run/prepared.h"
-#include "run/record_settings.h"
+#include "run/prepared/prepared.h"
+#include "run/record/save.h"
+#include "run/record/settings.h"
 #include "run/run.h"
-#include "run/save.h"
-#include "study/compare_text.h"
-#include "study/measurement.h"
+#include "study/launch/process.h"
+#include "study/phrases.h"
 #include "study/predict/room.h"
-#include "study/process.h"
-#include "study/sweep_folder.h"
+#include "study/records/measurement.h"
+#include "study/sweep/folder.h"
 
 #include <glob.h>
 #include <stdlib.h>

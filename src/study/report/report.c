@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "run/json_values.h"
-#include "study/advice.h"
+#include "study/advice/advice.h"
 #include "study/report/detail.h"
 #include "study/report/page.h"
 

@@ -2,7 +2,7 @@
 
 /* One HTML file that shows results and opens offline. */
 
-#include "study/results.h"
+#include "study/records/results.h"
 
 /* Overlays `count` studies. With a `comparison`, which is compare.json's content or NULL, its verdict leads.
  * Replaces `path` whole or not at all. Borrows its arguments. */

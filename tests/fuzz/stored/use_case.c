@@ -4,9 +4,9 @@
 
 #include "base/memory.h"
 #include "comm/team.h"
-#include "run/checkpoint.h"
+#include "run/checkpoint/checkpoint.h"
 #include "run/distribute.h"
-#include "run/record.h"
+#include "run/record/record.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,9 +3,9 @@
 #include "../harness.h"
 
 #include "base/memory.h"
-#include "run/trace_file.h"
-#include "study/compare.h"
-#include "study/estimate.h"
+#include "run/record/trace_file.h"
+#include "study/compare/compare.h"
+#include "study/estimate/estimate.h"
 #include "study/predict/predict.h"
 #include "study/report/report.h"
 #include "study/status.h"

@@ -1,0 +1,198 @@
+#include "run/checkpoint/checkpoint.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "comm/ledger.h"
+#include "comm/team.h"
+#include "mesh/checksum.h"
+#include "run/checkpoint/folder.h"
+#include "run/json_values.h"
+#include "run/record/settings.h"
+#include "run/signals.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+void checkpoints_destroy(Checkpoints *checkpoints) {
+    free(checkpoints->source);
+    json_decref(checkpoints->earlier.description);
+    free(checkpoints->earlier.reports);
+    json_decref(checkpoints->identity);
+    for (int thread = 0; checkpoints->snapshots && thread < checkpoints->world->threads; thread++)
+        snapshot_destroy(&checkpoints->snapshots[thread]);
+    free(checkpoints->snapshots);
+}
+
+bool checkpoints_find(Checkpoints *checkpoints, Error *error) {
+    const RunOptions *options = checkpoints->options;
+    const OutFolder *folder = checkpoints->folder;
+    if (!options->restart && !options->overwrite && checkpoint_folder_holds_one(folder->path))
+        return error_set(
+            error, ERROR_INPUT,
+            "%s holds a checkpoint. Give --restart to go on from it, or --overwrite to start again",
+            folder->path);
+    if (options->restart && !checkpoint_folder_choose(folder, &checkpoints->source, error)) return false;
+    if (checkpoints->source && !checkpoint_file_read_head(checkpoints->source, &checkpoints->earlier, error))
+        return false;
+    if (options->restart && !checkpoints->source && !options->quiet)
+        fputs("There is no checkpoint yet, so the run starts from the beginning.\n", stderr);
+    checkpoints->iterations_saved = checkpoints->earlier.iteration_count;
+    checkpoint_folder_tidy(folder);
+    return true;
+}
+
+static json_t *conditions_checksum(const CasePart *part) {
+    const ForceCoefficients *forces = &part->settings.forces;
+    const Vec3 numbers[] = {forces->drag_direction,
+                            forces->lift_direction,
+                            {forces->speed, forces->area, part->settings.reference_pressure}};
+    uint64_t checksum = checksum_add(0, numbers, sizeof numbers);
+    for (int i = 0; i < part->patch_count; i++) {
+        const PatchSettings *patch = &part->patches[i];
+        checksum = checksum_add(checksum, patch->kind, sizeof patch->kind);
+        checksum = checksum_add(checksum, &patch->in_force_coefficients, sizeof(bool));
+    }
+    return json_sprintf("%016" PRIx64, checksum);
+}
+
+/* All that the history depends on. The end time and residual control are not in it, and may change. */
+static json_t *identity_create(const CasePart *part, const json_t *record) {
+    const json_t *checksums = json_object_get(record, "checksums");
+    return json_pack("{sO? sO? ss so so sO? sO?}", "mesh", json_object_get(checksums, "mesh"), "start fields",
+                     json_object_get(checksums, "fields"), "turbulence model",
+                     model_name(part->settings.model), "boundary conditions or reference values",
+                     conditions_checksum(part), "viscosity, schemes or solver settings",
+                     record_settings(&part->settings), "--method", json_object_get(record, "solver"),
+                     "--fixed-work", json_object_get(record, "fixed_work"));
+}
+
+static bool check_source(const Checkpoints *checkpoints, const CasePart *part, Error *error) {
+    const json_t *stored = json_object_get(checkpoints->earlier.description, "case");
+    const char *name;
+    json_t *value;
+    json_object_foreach(checkpoints->identity, name, value) {
+        if (!json_equal(value, json_object_get(stored, name)))
+            return error_set(error, ERROR_INPUT, "%s is of another case: it differs in its %s",
+                             checkpoints->source, name);
+    }
+    const int asked = checkpoints->options->iterations, limit = asked ? asked : part->settings.iterations;
+    return checkpoints->earlier.iteration_count < limit ||
+           error_set(error, ERROR_INPUT, "%s is at iteration %d, which leaves none of %d to run",
+                     checkpoints->source, checkpoints->earlier.iteration_count, limit);
+}
+
+/* Those before, and this one. */
+static json_t *segments_json(const Checkpoints *checkpoints) {
+    json_t *segments = json_array();
+    json_array_extend(segments, json_object_get(checkpoints->earlier.description, "segments"));
+    json_array_append_new(
+        segments, json_pack("{si si si}", "first_iteration", checkpoints->earlier.iteration_count + 1,
+                            "ranks", checkpoints->world->rank_count, "threads", checkpoints->world->threads));
+    return segments;
+}
+
+bool checkpoints_match(Checkpoints *checkpoints, const CasePart *parts, json_t *record, Error *error) {
+    const World *world = checkpoints->world;
+    if (checkpoints->options->no_checkpoint) return true;
+    checkpoints->snapshots = ALLOCATE(Snapshot, world->threads);
+    for (int thread = 0; thread < world->threads; thread++)
+        checkpoints->snapshots[thread] = snapshot_of_subdomain(&parts[thread].subdomain);
+    if (world->rank == 0) checkpoints->identity = identity_create(parts, record);
+    const bool matches = !checkpoints->source || check_source(checkpoints, parts, error);
+    const bool goes_on = matches && (!signals_ask_to_stop() ||
+                                     error_set(error, ERROR_STOPPED,
+                                               "stopped by a signal during set-up, with nothing to save"));
+    if (!world_agree(world, goes_on, error)) return false;
+    world_broadcast(world, &checkpoints->earlier.iteration_count, sizeof(int));
+    if (checkpoints->source)
+        json_object_set_new(record, "segments", segments_json(checkpoints));
+    else if (world->rank == 0 && checkpoints->options->overwrite)
+        checkpoint_folder_clear(checkpoints->folder);
+    return true;
+}
+
+static void restore(Checkpoints *checkpoints) {
+    bool same_parts = false;
+    if (checkpoint_file_restore(checkpoints->world, checkpoints->source, checkpoints->snapshots, &same_parts,
+                                &checkpoints->outcome) &&
+        checkpoints->source && !checkpoints->options->quiet)
+        fprintf(stderr, "Restarting after iteration %d%s\n", checkpoints->earlier.iteration_count,
+                same_parts ? "" : ", on another partition");
+}
+
+/* Waits for the main thread. */
+static bool share_outcome(const Checkpoints *checkpoints, Error *error) {
+#pragma omp barrier
+    if (checkpoints->outcome.kind == ERROR_NONE) return true;
+    *error = checkpoints->outcome;
+    return false;
+}
+
+bool checkpoints_resume(Checkpoints *checkpoints, Comm *comm, Solver *solver, Error *error) {
+    const int thread = comm_thread(comm);
+    bool restored = true;
+    if (checkpoints->earlier.iteration_count > 0) {
+        Snapshot *snapshot = &checkpoints->snapshots[thread];
+        snapshot_allocate_values(snapshot);
+#pragma omp barrier
+        if (thread == 0) restore(checkpoints);
+        restored = share_outcome(checkpoints, error);
+        if (restored) snapshot_resume_solver(snapshot, solver);
+        snapshot_release_values(snapshot);
+    }
+    if (thread == 0) checkpoints->due = clock_now() + checkpoints->options->checkpoint_every;
+    return restored;
+}
+
+/* Only one clock counts, since those of nodes differ. */
+bool checkpoints_want_pause(const Checkpoints *checkpoints, const Comm *comm) {
+    return signals_ask_to_stop() || (comm_part(comm) == 0 && checkpoints->options->checkpoint_every > 0 &&
+                                     clock_now() >= checkpoints->due);
+}
+
+static bool save(Checkpoints *checkpoints, const IterationReport *reports, int count, Error *error) {
+    const World *world = checkpoints->world;
+    const int before = checkpoints->earlier.iteration_count;
+    CheckpointHead head = {.iteration_count = before + count};
+    if (world->rank == 0) {
+        head.description = json_pack("{ss sO so}", "version", HALOFLOW_VERSION, "case", checkpoints->identity,
+                                     "segments", segments_json(checkpoints));
+        head.reports = ALLOCATE(IterationReport, head.iteration_count);
+        for (int i = 0; i < head.iteration_count; i++)
+            head.reports[i] = i < before ? checkpoints->earlier.reports[i] : reports[i - before];
+    }
+    const bool saved =
+        checkpoint_file_write(world, checkpoints->folder, CHECKPOINT_FILE, &head, checkpoints->snapshots,
+                              error) &&
+        world_agree(world, world->rank != 0 || checkpoint_folder_publish(checkpoints->folder, error), error);
+    json_decref(head.description);
+    free(head.reports);
+    if (!saved) return error_prefix(error, "no checkpoint of iteration %d", head.iteration_count);
+    checkpoints->iterations_saved = head.iteration_count;
+    checkpoints->due = clock_now() + checkpoints->options->checkpoint_every;
+    return true;
+}
+
+static void save_and_heed_signals(Checkpoints *checkpoints, const IterationReport *reports, int count) {
+    Error unused = {0};
+    if (save(checkpoints, reports, count, &checkpoints->outcome) &&
+        !world_agree(checkpoints->world, !signals_ask_to_stop(), &unused))
+        error_set(
+            &checkpoints->outcome, ERROR_STOPPED,
+            "stopped by a signal after iteration %d, with a checkpoint. To go on, give --restart --out %s",
+            checkpoints->iterations_saved, checkpoints->world->rank == 0 ? checkpoints->folder->path : "");
+}
+
+bool checkpoints_pause(Checkpoints *checkpoints, Comm *comm, const Solver *solver,
+                       const IterationReport *reports, int count, Error *error) {
+    ledger_enter(comm, CATEGORY_IO);
+    Snapshot *snapshot = &checkpoints->snapshots[comm_thread(comm)];
+    snapshot_allocate_values(snapshot);
+    snapshot_save_solver(snapshot, solver);
+#pragma omp barrier
+    if (comm_thread(comm) == 0) save_and_heed_signals(checkpoints, reports, count);
+    const bool goes_on = share_outcome(checkpoints, error);
+    snapshot_release_values(snapshot);
+    ledger_enter(comm, CATEGORY_COMPUTE);
+    return goes_on;
+}

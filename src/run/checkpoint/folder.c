@@ -1,0 +1,101 @@
+#include "run/checkpoint/folder.h"
+
+#include "base/memory.h"
+#include "run/checkpoint/seal.h"
+#include "run/json_values.h"
+#include "run/record/save.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PREVIOUS_FILE "checkpoint.previous.h5"
+#define STOP_FILE "stopped.json"
+
+bool checkpoint_folder_holds_one(const char *folder) {
+    return folder_holds(folder, CHECKPOINT_FILE) || folder_holds(folder, PREVIOUS_FILE);
+}
+
+/* `path` is set only for a whole one. */
+static SealVerdict try_file(const OutFolder *folder, const char *name, char **path, Error *error) {
+    char *candidate = text_format("%s/%s", folder->path, name);
+    const SealVerdict verdict = seal_check(candidate, error);
+    if (verdict == SEAL_WHOLE)
+        *path = candidate;
+    else
+        free(candidate);
+    return verdict;
+}
+
+bool checkpoint_folder_choose(const OutFolder *folder, char **path, Error *error) {
+    *path = NULL;
+    const bool has_previous = folder_holds(folder->path, PREVIOUS_FILE);
+    if (!folder_holds(folder->path, CHECKPOINT_FILE))
+        return !has_previous || try_file(folder, PREVIOUS_FILE, path, error) == SEAL_WHOLE;
+    Error latest = {0};
+    const SealVerdict verdict = try_file(folder, CHECKPOINT_FILE, path, &latest);
+    if (verdict == SEAL_WHOLE) return true;
+    if (verdict == SEAL_REFUSED || !has_previous) {
+        *error = latest;
+        return false;
+    }
+    if (try_file(folder, PREVIOUS_FILE, path, error) != SEAL_WHOLE)
+        return error_prefix(error, "%s; nor will the previous one do", latest.message);
+    fprintf(stderr, "%s. Falling back to %s.\n", latest.message, PREVIOUS_FILE);
+    /* Or the next checkpoint would put it in the place of the whole one. */
+    out_folder_remove(folder, CHECKPOINT_FILE);
+    return true;
+}
+
+/* Not every file system can, and those that cannot need not. */
+static void flush_names(const OutFolder *folder) {
+    const int file = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (file < 0) return;
+    fsync(file);
+    close(file);
+}
+
+bool checkpoint_folder_publish(const OutFolder *folder, Error *error) {
+    char *latest = text_format("%s/%s", folder->path, CHECKPOINT_FILE);
+    char *previous = text_format("%s/%s", folder->path, PREVIOUS_FILE);
+    const bool published = (rename(latest, previous) == 0 || errno == ENOENT ||
+                            error_set(error, ERROR_FAILED, "cannot keep %s as %s: %s", latest, PREVIOUS_FILE,
+                                      strerror(errno))) &&
+                           out_folder_publish(folder, CHECKPOINT_FILE, error);
+    flush_names(folder);
+    free(latest);
+    free(previous);
+    return published;
+}
+
+void checkpoint_folder_note_stop(const OutFolder *folder, int iterations_saved, const Error *stop) {
+    json_t *note = json_pack("{si si so}", "status", (int)stop->kind, "iterations_saved", iterations_saved,
+                             "message", json_from_text(stop->message));
+    OutFolder replacing = *folder;
+    replacing.overwrite = true;
+    Error error = {0};
+    if (!save_file(&replacing, STOP_FILE, save_print_json, note, &error))
+        fprintf(stderr, "The stop is not on file: %s\n", error.message);
+    json_decref(note);
+}
+
+void checkpoint_folder_tidy(const OutFolder *folder) {
+    out_folder_remove(folder, STOP_FILE);
+    DIR *listing = opendir(folder->path);
+    if (!listing) return;
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
+        if (fnmatch(CHECKPOINT_FILE ".*.partial", entry->d_name, 0) == 0)
+            out_folder_remove(folder, entry->d_name);
+    closedir(listing);
+}
+
+void checkpoint_folder_clear(const OutFolder *folder) {
+    if (!checkpoint_folder_holds_one(folder->path)) return;
+    flush_names(folder);
+    out_folder_remove(folder, PREVIOUS_FILE);
+    out_folder_remove(folder, CHECKPOINT_FILE);
+}

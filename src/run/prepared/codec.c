@@ -1,0 +1,263 @@
+#include "run/prepared/codec.h"
+
+#include "base/memory.h"
+#include "run/json_values.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* These names and the keys below are the file format: add to them, and change none. A setting that is added
+ * must take its former value where a file lacks it. */
+static const char *const MODELS[MODEL_COUNT] = {[MODEL_LAMINAR] = "laminar",
+                                                [MODEL_K_OMEGA_SST] = "kOmegaSST",
+                                                [MODEL_K_EPSILON] = "kEpsilon",
+                                                [MODEL_REALIZABLE_K_EPSILON] = "realizableKE",
+                                                [MODEL_SPALART_ALLMARAS] = "SpalartAllmaras"};
+static const char *const PATCH_TYPES[] = {[PATCH_GENERIC] = "patch",
+                                          [PATCH_WALL] = "wall",
+                                          [PATCH_SYMMETRY] = "symmetry",
+                                          [PATCH_EMPTY] = "empty",
+                                          [PATCH_CYCLIC] = "cyclic"};
+static const char *const BOUNDARIES[BOUNDARY_KIND_COUNT] = {[BOUNDARY_ZERO_GRADIENT] = "zero_gradient",
+                                                            [BOUNDARY_FIXED_VALUE] = "fixed_value",
+                                                            [BOUNDARY_INLET_OUTLET] = "inlet_outlet",
+                                                            [BOUNDARY_SLIP] = "slip",
+                                                            [BOUNDARY_CALCULATED] = "calculated",
+                                                            [BOUNDARY_NUTK_WALL] = "nutk_wall",
+                                                            [BOUNDARY_OMEGA_WALL] = "omega_wall",
+                                                            [BOUNDARY_EMPTY] = "empty",
+                                                            [BOUNDARY_OUTLET_INLET] = "outlet_inlet",
+                                                            [BOUNDARY_FREESTREAM] = "freestream",
+                                                            [BOUNDARY_TOTAL_PRESSURE] = "total_pressure",
+                                                            [BOUNDARY_NORMAL_INFLOW] = "normal_inflow",
+                                                            [BOUNDARY_TURBULENT_INLET] = "turbulent_inlet",
+                                                            [BOUNDARY_EPSILON_WALL] = "epsilon_wall",
+                                                            [BOUNDARY_NUTU_WALL] = "nutu_wall",
+                                                            [BOUNDARY_SPALDING_WALL] = "spalding_wall",
+                                                            [BOUNDARY_BLENDED_WALL] = "blended_wall"};
+static const char *const LINEAR_SOLVERS[] = {[LINEAR_MULTIGRID] = "multigrid",
+                                             [LINEAR_CONJUGATE] = "conjugate",
+                                             [LINEAR_CONJUGATE_MULTIGRID] = "conjugate_multigrid"};
+
+static void refuse(Codec codec, const char *key) {
+    char *what = text_format("%s is missing or out of range", key);
+    store_refuse(codec.reading, what);
+    free(what);
+}
+
+Codec codec_member(Codec codec, const char *key) {
+    if (!codec.reading) json_object_set_new(codec.object, key, json_object());
+    return (Codec){json_object_get(codec.object, key), codec.reading};
+}
+
+Codec codec_item(Codec codec, const char *key, int index) {
+    if (!codec.reading && index == 0) json_object_set_new(codec.object, key, json_array());
+    json_t *list = json_object_get(codec.object, key);
+    if (!codec.reading) json_array_append_new(list, json_object());
+    return (Codec){json_array_get(list, (size_t)index), codec.reading};
+}
+
+void codec_flag(Codec codec, const char *key, bool *value) {
+    const json_t *found = json_object_get(codec.object, key);
+    if (!codec.reading)
+        json_object_set_new(codec.object, key, json_boolean(*value));
+    else if (json_is_boolean(found))
+        *value = json_is_true(found);
+    else
+        refuse(codec, key);
+}
+
+/* JSON has no infinity, so that is kept as text. */
+void codec_number(Codec codec, const char *key, double *value) {
+    const json_t *found = json_object_get(codec.object, key);
+    if (!codec.reading)
+        json_object_set_new(codec.object, key,
+                            isfinite(*value) ? json_real(*value) : json_sprintf("%f", *value));
+    else if (json_is_number(found))
+        *value = json_number_value(found);
+    else if (json_is_string(found) && !isfinite(strtod(json_string_value(found), NULL)))
+        *value = strtod(json_string_value(found), NULL);
+    else
+        refuse(codec, key);
+}
+
+void codec_vector(Codec codec, const char *key, Vec3 *value) {
+    const Codec vector = codec_member(codec, key);
+    codec_number(vector, "x", &value->x);
+    codec_number(vector, "y", &value->y);
+    codec_number(vector, "z", &value->z);
+}
+
+static int64_t code_integer(Codec codec, const char *key, int64_t value, int64_t least, int64_t most) {
+    const json_t *found = json_object_get(codec.object, key);
+    if (!codec.reading)
+        json_set_integer(codec.object, key, value);
+    else if (json_is_integer(found) && json_integer_value(found) >= least &&
+             json_integer_value(found) <= most)
+        return json_integer_value(found);
+    else
+        refuse(codec, key);
+    return value;
+}
+
+static void code_int(Codec codec, const char *key, int *value) {
+    *value = (int)code_integer(codec, key, *value, INT_MIN, INT_MAX);
+}
+
+static void code_times(Codec codec, const char *key, int *value) {
+    *value = (int)code_integer(codec, key, *value, 0, INT_MAX);
+}
+
+static int64_t largest_count(Codec codec) {
+    return codec.reading ? (int64_t)store_bytes(codec.reading) : 0;
+}
+
+void codec_count(Codec codec, const char *key, GlobalIndex *value) {
+    *value = code_integer(codec, key, *value, 0, largest_count(codec));
+}
+
+void codec_small_count(Codec codec, const char *key, int *value) {
+    const int64_t most = largest_count(codec);
+    *value = (int)code_integer(codec, key, *value, 0, most < INT_MAX ? most : INT_MAX - 1);
+}
+
+/* Text that is not UTF-8 is kept as a list of its bytes. */
+void codec_text(Codec codec, const char *key, char **text) {
+    if (!codec.reading) {
+        json_t *value = json_string(*text);
+        if (!value) value = json_array();
+        for (const char *byte = *text; json_is_array(value) && *byte; byte++)
+            json_array_append_new(value, json_integer((unsigned char)*byte));
+        json_object_set_new(codec.object, key, value);
+        return;
+    }
+    const json_t *found = json_object_get(codec.object, key);
+    if (!json_is_string(found) && !json_is_array(found)) refuse(codec, key);
+    free(*text);
+    *text = json_is_string(found) ? text_format("%s", json_string_value(found))
+                                  : ALLOCATE(char, json_array_size(found) + 1);
+    for (size_t i = 0; i < json_array_size(found); i++)
+        (*text)[i] = (char)json_integer_value(json_array_get(found, i));
+}
+
+static void code_name(Codec codec, char name[NAME_SIZE]) {
+    char *text = text_format("%s", name);
+    codec_text(codec, "name", &text);
+    if (strlen(text) >= NAME_SIZE) refuse(codec, "name");
+    snprintf(name, NAME_SIZE, "%s", text);
+    free(text);
+}
+
+static unsigned code_choice(Codec codec, const char *key, unsigned value, const char *const *names,
+                            int count) {
+    if (!codec.reading) {
+        json_object_set_new(codec.object, key, json_string(names[value]));
+        return value;
+    }
+    const char *name = json_string_value(json_object_get(codec.object, key));
+    for (int i = 0; name && i < count; i++)
+        if (strcmp(name, names[i]) == 0) return (unsigned)i;
+    refuse(codec, key);
+    return value;
+}
+
+#define CODE_CHOICE(codec, key, value, names)                                                                \
+    ((value) = code_choice(codec, key, value, names, COUNT_OF(names)))
+
+static void code_gradient(Codec codec, GradientScheme *scheme) {
+    codec_number(codec, "cell_limit", &scheme->cell_limit);
+    codec_flag(codec, "least_squares", &scheme->least_squares);
+}
+
+static void code_linear(Codec codec, LinearControls *linear) {
+    codec_number(codec, "tolerance", &linear->tolerance);
+    codec_number(codec, "relative_tolerance", &linear->relative_tolerance);
+    code_times(codec, "min_iterations", &linear->min_iterations);
+    code_times(codec, "max_iterations", &linear->max_iterations);
+    CODE_CHOICE(codec, "solver", linear->solver, LINEAR_SOLVERS);
+    codec_flag(codec, "symmetric", &linear->symmetric);
+    code_times(codec, "sweeps", &linear->sweeps);
+    code_times(codec, "coarsest_rows", &linear->coarsest_rows);
+    code_times(codec, "sweeps_before", &linear->sweeps_before);
+    code_times(codec, "sweeps_after", &linear->sweeps_after);
+    code_times(codec, "finest_sweeps", &linear->finest_sweeps);
+}
+
+static void code_equation(Codec codec, EquationSettings *equation) {
+    code_gradient(codec_member(codec, "gradient"), &equation->gradient);
+    CODE_CHOICE(codec, "convection", equation->convection, CONVECTION_NAMES);
+    code_gradient(codec_member(codec, "convection_gradient"), &equation->convection_gradient);
+    codec_number(codec, "convection_limit", &equation->convection_limit);
+    codec_flag(codec, "bounded", &equation->bounded);
+    code_linear(codec_member(codec, "linear"), &equation->linear);
+    codec_number(codec, "relaxation", &equation->relaxation);
+    codec_number(codec, "residual_control", &equation->residual_control);
+}
+
+/* A file lacks the fields that later releases bring. */
+static bool has_field(Codec codec, Field field) {
+    return !codec.reading || field <= FIELD_P || json_object_get(codec.object, field_name(field));
+}
+
+void codec_settings(Codec codec, Settings *settings) {
+    codec_number(codec, "viscosity", &settings->viscosity);
+    if (codec.reading && !(settings->viscosity > 0 && isfinite(settings->viscosity)))
+        refuse(codec, "viscosity");
+    CODE_CHOICE(codec, "model", settings->model, MODELS);
+    const Codec equations = codec_member(codec, "equations");
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (has_field(equations, field) || model_uses_field(settings->model, field))
+            code_equation(codec_member(equations, field_name(field)), &settings->equations[field]);
+    CODE_CHOICE(codec, "normal_gradient", settings->normal_gradient, NORMAL_GRADIENT_NAMES);
+    codec_number(codec, "correction_limit", &settings->correction_limit);
+    codec_flag(codec, "frozen_turbulence", &settings->frozen_turbulence);
+    codec_flag(codec, "consistent", &settings->consistent);
+    codec_flag(codec, "momentum_predictor", &settings->momentum_predictor);
+    code_times(codec, "non_orthogonal_correctors", &settings->non_orthogonal_correctors);
+    settings->reference_cell = code_integer(codec, "reference_cell", settings->reference_cell, -1, INT64_MAX);
+    codec_number(codec, "reference_pressure", &settings->reference_pressure);
+    code_times(codec, "iterations", &settings->iterations);
+
+    const Codec potential = codec_member(codec, "potential"), forces = codec_member(codec, "forces");
+    codec_flag(potential, "enabled", &settings->potential.enabled);
+    code_times(potential, "non_orthogonal_correctors", &settings->potential.non_orthogonal_correctors);
+    code_linear(codec_member(potential, "linear"), &settings->potential.linear);
+    codec_flag(forces, "enabled", &settings->forces.enabled);
+    codec_vector(forces, "drag_direction", &settings->forces.drag_direction);
+    codec_vector(forces, "lift_direction", &settings->forces.lift_direction);
+    codec_number(forces, "speed", &settings->forces.speed);
+    codec_number(forces, "area", &settings->forces.area);
+}
+
+void codec_patch_settings(Codec codec, PatchSettings *patch) {
+    code_name(codec, patch->name);
+    CODE_CHOICE(codec, "type", patch->type, PATCH_TYPES);
+    const Codec conditions = codec_member(codec, "conditions");
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (has_field(conditions, field))
+            CODE_CHOICE(conditions, field_name(field), patch->kind[field], BOUNDARIES);
+    codec_flag(codec, "in_force_coefficients", &patch->in_force_coefficients);
+}
+
+void codec_patch(Codec codec, Patch *patch) {
+    code_name(codec, patch->name);
+    CODE_CHOICE(codec, "type", patch->type, PATCH_TYPES);
+    codec_count(codec, "start", &patch->start);
+    codec_count(codec, "size", &patch->size);
+    code_int(codec, "partner", &patch->partner);
+}
+
+void store_write_json(Store *store, const char *group, const char *name, const json_t *object) {
+    char *text = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(17));
+    store_write_text(store, group, name, text);
+    free(text);
+}
+
+json_t *store_read_json(Store *store, const char *group, const char *name) {
+    char *text = store_read_text(store, group, name);
+    json_t *object = text ? json_loads(text, 0, NULL) : NULL;
+    if (!object) refuse((Codec){NULL, store}, name);
+    free(text);
+    return object;
+}

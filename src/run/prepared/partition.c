@@ -1,0 +1,132 @@
+#include "run/prepared/partition.h"
+
+#include "base/memory.h"
+#include "mesh/checksum.h"
+#include "run/json_values.h"
+#include "run/partition_report.h"
+#include "run/prepared/file.h"
+#include "run/prepared/part.h"
+#include "run/substitutions.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+char *prepared_partition_name(const Cutting *cutting) {
+    const Layout *layout = &cutting->layout;
+    const unsigned long placement =
+        crc32_z(0, (const unsigned char *)layout->node_of_rank, (size_t)layout->ranks * sizeof(int));
+    return text_format(PREPARED_PARTITION_PREFIX "ranks%d_threads%d_nodes%d_%s_%08lx.h5", layout->ranks,
+                       layout->threads, layout->nodes, cutting->own ? "own" : "metis", placement);
+}
+
+static json_t *checksum_json(uint64_t checksum) {
+    return json_sprintf("%016" PRIx64, checksum);
+}
+
+json_t *partition_record_create(const Case *flow_case, const Cutting *cutting, const int *part_of_cell) {
+    const Mesh *mesh = &flow_case->mesh;
+    PartitionStatistics statistics;
+    partition_statistics_create(mesh, &cutting->layout, part_of_cell, &statistics);
+    statistics.own = cutting->own;
+    json_t *record = json_pack("{so}", "substitutions", substitutions_json(flow_case));
+    json_object_update_new(record, partition_report_json(mesh, &cutting->layout, &statistics));
+    json_object_set_new(record, "checksums",
+                        json_pack("{so so so}", "mesh", checksum_json(mesh_checksum(mesh)), "fields",
+                                  checksum_json(case_fields_checksum(flow_case)), "partition",
+                                  checksum_json(statistics.checksum)));
+    partition_statistics_destroy(&statistics);
+    return record;
+}
+
+/* Reading, it allocates the patches. */
+static void code_frame(Codec codec, PartFrame *frame) {
+    codec_settings(codec_member(codec, "settings"), &frame->settings);
+    codec_count(codec, "cells", &frame->cell_count);
+    codec_count(codec, "faces", &frame->face_count);
+    if (codec.reading) {
+        frame->patch_count = (int)json_array_size(json_object_get(codec.object, "patches"));
+        frame->patches = ALLOCATE(PatchSettings, frame->patch_count);
+    }
+    for (int i = 0; i < frame->patch_count; i++)
+        codec_patch_settings(codec_item(codec, "patches", i), &frame->patches[i]);
+}
+
+static void keep_drawing(void *store, int rank, Drawing *drawing) {
+    prepared_drawing_write(store, rank, drawing);
+    drawing_destroy(drawing);
+}
+
+bool prepared_partition_write(const OutFolder *folder, const char *case_checksum, const Cutting *cutting,
+                              const Splitter *splitter, bool with_drawings, Error *error) {
+    const Case *flow_case = splitter->flow_case;
+    const Layout *layout = &cutting->layout;
+    char *name = prepared_partition_name(cutting);
+    PreparedFile file = prepared_file_create(folder, name, "partition");
+    json_object_set_new(file.header, "case_checksum", json_string(case_checksum));
+    json_object_set_new(file.header, "name", json_string(name));
+    json_object_set_new(file.header, "drawings", json_boolean(with_drawings));
+    PartFrame frame = {.settings = flow_case->settings,
+                       .patch_count = flow_case->mesh.patch_count,
+                       .patches = flow_case->patches,
+                       .cell_count = flow_case->mesh.cell_count,
+                       .face_count = flow_case->mesh.face_count};
+    code_frame((Codec){file.header, NULL}, &frame);
+    json_t *record = partition_record_create(flow_case, cutting, splitter->decomposition.part_of_cell);
+    store_write_json(file.store, "", "record", record);
+    json_decref(record);
+    for (int number = 0; store_is_sound(file.store) && number < layout->ranks * layout->threads; number++) {
+        CasePart part;
+        splitter_extract(splitter, number, &part);
+        prepared_part_write(file.store, number, &part);
+        case_part_destroy(&part);
+    }
+    if (with_drawings && store_is_sound(file.store))
+        drawings_create(&splitter->decomposition, layout->ranks, layout->threads, keep_drawing, file.store);
+    const bool written = prepared_file_publish(&file, folder, name, error);
+    free(name);
+    return written;
+}
+
+static bool header_says(const PreparedFile *file, const char *key, const char *expected) {
+    const char *found = json_string_value(json_object_get(file->header, key));
+    return found && strcmp(found, expected) == 0;
+}
+
+static PreparedFile partition_open(const char *folder, const char *case_checksum, const Cutting *cutting) {
+    char *name = prepared_partition_name(cutting);
+    const PreparedFile file = prepared_file_open(folder, name, "partition");
+    if (!header_says(&file, "case_checksum", case_checksum))
+        store_refuse(file.store, "it was cut from another case than " PREPARED_CASE_FILE);
+    if (!header_says(&file, "name", name)) store_refuse(file.store, "it was cut for another layout");
+    free(name);
+    return file;
+}
+
+json_t *prepared_partition_read_record(const char *folder, const char *case_checksum, const Cutting *cutting,
+                                       bool *has_drawings, Error *error) {
+    PreparedFile file = partition_open(folder, case_checksum, cutting);
+    *has_drawings = json_is_true(json_object_get(file.header, "drawings"));
+    json_t *record = store_read_json(file.store, "", "record");
+    if (json_array_size(json_object_get(record, "ranks")) != (size_t)cutting->layout.ranks)
+        store_refuse(file.store, "its record is of another layout");
+    if (prepared_file_close(&file, error)) return record;
+    json_decref(record);
+    return NULL;
+}
+
+bool prepared_partition_read_rank(const char *folder, const char *case_checksum, const Cutting *cutting,
+                                  int rank, CasePart *parts, Drawing *drawing, Error *error) {
+    const int threads = cutting->layout.threads;
+    PreparedFile file = partition_open(folder, case_checksum, cutting);
+    PartFrame frame = {.part_count = cutting->layout.ranks * threads};
+    code_frame((Codec){file.header, file.store}, &frame);
+    size_t cell_count = 0;
+    for (int thread = 0; thread < threads; thread++) {
+        prepared_part_read(file.store, &frame, rank * threads + thread, &parts[thread]);
+        cell_count += (size_t)parts[thread].subdomain.cell_count;
+    }
+    if (drawing) prepared_drawing_read(file.store, rank, cell_count, drawing);
+    free(frame.patches);
+    return prepared_file_close(&file, error);
+}

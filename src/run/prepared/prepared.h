@@ -1,0 +1,42 @@
+#pragma once
+
+/* A prepared folder: a case and its partitions in HDF5, which serves as CASE. docs/formats.md has the
+ * layout. Nothing here is collective or needs MPI started. */
+
+#include "io/load.h"
+#include "run/prepared/case.h"
+#include "run/prepared/partition.h"
+
+/* Whether a command's CASE names one. */
+bool prepared_folder_exists(const char *name);
+/* Its label. Refuses --cells other than it was prepared with. */
+bool prepared_folder_open(const char *name, GlobalIndex cells, PreparedLabel *label, Error *error);
+bool prepared_folder_holds(const char *folder, const Cutting *cutting);
+/* Whether it was prepared from the CASE of this name. */
+bool prepared_label_is_from(const PreparedLabel *label, const char *case_name);
+/* Whether CASE is an OpenFOAM case, or was prepared from one. */
+bool case_is_from_openfoam(const char *name);
+
+/* As load_case and load_mesh, for any CASE. */
+bool prepared_or_load_case(const char *name, LoadOptions options, Case *flow_case, Error *error);
+bool prepared_or_load_mesh(const char *name, GlobalIndex cells, Mesh *mesh, Error *error);
+
+/* Ranks fill the nodes in turn; 0 ranks per node is one node. Release with cutting_destroy. */
+Cutting cutting_create(int ranks, int threads, int ranks_per_node, bool own);
+void cutting_destroy(Cutting *cutting);
+
+/* Borrows everything. */
+typedef struct {
+    const char *case_name;
+    GlobalIndex cells; /* as asked for */
+    const Case *flow_case;
+    const Cutting *cuttings;
+    int cutting_count;
+    bool with_drawings;
+} Preparation;
+
+/* Adds what the folder lacks. Unless folder->overwrite it replaces nothing, and refuses a folder of another
+ * case. */
+bool prepared_folder_fill(const OutFolder *folder, const Preparation *preparation, Error *error);
+/* Removes the folder's own files and their drafts, and no others. */
+void prepared_folder_clear(const char *folder);

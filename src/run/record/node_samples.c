@@ -1,0 +1,124 @@
+#include "run/record/node_samples.h"
+
+#include "base/memory.h"
+#include "io/hdf5/columns.h"
+#include "run/json_values.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Intervals in run.json: of one node, and of all together. */
+enum { NODE_INTERVALS_MIN = 8, NODE_INTERVALS_MAX = 200, INTERVALS_MAX = 4096 };
+enum { METADATA_BYTES = 1 << 17 };
+
+typedef struct {
+    int32_t node, iterations;
+    float seconds, rates[METRIC_COUNT];
+} Row;
+
+void node_samples_prepare(const World *world, Sampler *sampler) {
+    for (int rank = 0; rank < world->rank; rank++)
+        if (world->node_of_rank[rank] == world->node_of_rank[world->rank]) return;
+    *sampler = sampler_create("");
+}
+
+void node_samples_gather(const World *world, const Sampler *sampler, NodeSamples *all) {
+    int *counts = world_gather(world, &sampler->count, 1, sizeof sampler->count);
+    if (world->rank != 0) {
+        if (sampler->count > 0) world_send(world, 0, sampler->samples, sampler->count * sizeof(HostSample));
+        return;
+    }
+    size_t total = 0;
+    for (int rank = 0; rank < world->rank_count; rank++) total += counts[rank];
+    *all = (NodeSamples){0, ALLOCATE(size_t, world->node_count + 1), ALLOCATE(HostSample, total)};
+    for (int rank = 0; rank < world->rank_count; rank++) {
+        if (counts[rank] == 0) continue;
+        const size_t first = all->start[all->node_count], bytes = counts[rank] * sizeof(HostSample);
+        if (rank == 0)
+            memcpy(all->samples, sampler->samples, bytes);
+        else
+            world_receive(world, rank, all->samples + first, bytes);
+        all->start[++all->node_count] = first + counts[rank];
+    }
+    free(counts);
+}
+
+void node_samples_destroy(NodeSamples *all) {
+    free(all->start);
+    free(all->samples);
+    *all = (NodeSamples){0};
+}
+
+/* Memory is the most that was seen, so that thinning hides no peak. */
+static double interval_value(const HostSample *from, const HostSample *to, Metric metric) {
+    double value = sample_rate(from, to, metric);
+    if (metric == METRIC_MEMORY)
+        for (const HostSample *within = from + 1; within < to; within++)
+            value = fmax(value, within->totals[metric]);
+    return value;
+}
+
+static json_t *node_columns(const HostSample *samples, size_t recorded, size_t most) {
+    const size_t count = recorded < most ? recorded : most;
+    json_t *ends = json_array(), *columns = json_pack("{so}", "seconds", ends);
+    for (size_t i = 1; i <= count; i++)
+        json_array_append_new(ends, json_from_number(samples[i * recorded / count].seconds));
+    for (int metric = 0; metric < METRIC_COUNT; metric++) {
+        json_t *column = json_array();
+        bool known = false;
+        for (size_t i = 0; i < count; i++) {
+            const double value =
+                interval_value(&samples[i * recorded / count], &samples[(i + 1) * recorded / count], metric);
+            known |= isfinite(value) != 0;
+            json_array_append_new(column, json_from_number(metric >= METRIC_MEMORY ? round(value) : value));
+        }
+        if (known) json_object_set(columns, metric_name(metric), column);
+        json_decref(column);
+    }
+    return columns;
+}
+
+void node_samples_record(const NodeSamples *all, json_t *record) {
+    for (int node = 0; node < all->node_count; node++) {
+        const double most =
+            fmin(fmax((double)INTERVALS_MAX / all->node_count, NODE_INTERVALS_MIN), NODE_INTERVALS_MAX);
+        const size_t first = all->start[node];
+        json_object_set_new(
+            json_array_get(json_object_get(record, "nodes"), node), "samples",
+            node_columns(all->samples + first, all->start[node + 1] - first - 1, (size_t)most));
+    }
+}
+
+size_t node_samples_bytes(const NodeSamples *all) {
+    return all->node_count ? METADATA_BYTES + all->start[all->node_count] * sizeof(Row) : 0;
+}
+
+bool node_samples_append(const char *path, const NodeSamples *all, Error *error) {
+    if (all->node_count == 0) return true;
+    Row *rows = ALLOCATE(Row, all->start[all->node_count]);
+    for (int node = 0; node < all->node_count; node++)
+        for (size_t i = all->start[node]; i < all->start[node + 1]; i++) {
+            const HostSample *sample = &all->samples[i],
+                             *earlier = i > all->start[node] ? sample - 1 : sample;
+            rows[i] =
+                (Row){.node = node, .iterations = sample->iterations, .seconds = (float)sample->seconds};
+            for (int metric = 0; metric < METRIC_COUNT; metric++)
+                rows[i].rates[metric] = (float)sample_rate(earlier, sample, metric);
+        }
+    Column columns[METRIC_COUNT + 3] = {
+        [METRIC_COUNT] = {"samples/node", COLUMN_INT32, offsetof(Row, node)},
+        {"samples/iterations", COLUMN_INT32, offsetof(Row, iterations)},
+        {"samples/seconds", COLUMN_FLOAT, offsetof(Row, seconds)},
+    };
+    char names[METRIC_COUNT][32];
+    for (int metric = 0; metric < METRIC_COUNT; metric++) {
+        snprintf(names[metric], sizeof names[metric], "samples/%s", metric_name(metric));
+        columns[metric] =
+            (Column){names[metric], COLUMN_FLOAT, offsetof(Row, rates) + metric * sizeof(float)};
+    }
+    const Table table = {columns, COUNT_OF(columns), sizeof(Row)};
+    const bool written = table_append(path, &table, rows, all->start[all->node_count], error);
+    free(rows);
+    return written || error_prefix(error, "cannot write %s", path);
+}

@@ -1,0 +1,91 @@
+#include "study/advice/limit.h"
+
+#include "run/json_values.h"
+#include "study/advice/curve.h"
+#include "study/phrases.h"
+
+/* A second cause is named if it takes this much of the efficiency. */
+static const double notable_loss = 0.05;
+
+static const struct {
+    const char *name, *words, *meaning;
+} limits[LIMIT_COUNT] = {
+    [LIMIT_NETWORK] = {"network", "the network", "ranks wait for messages to arrive"},
+    [LIMIT_IMBALANCE] = {"imbalance", "imbalance", "ranks wait for a slower rank"},
+    [LIMIT_PACKING] = {"packing", "packing messages", "ranks spend their time filling and posting them"},
+    [LIMIT_EXTRA_WORK] = {"extra_work", "extra work", "the solver does more when the mesh is split further"},
+    [LIMIT_MEMORY_BANDWIDTH] = {"memory_bandwidth", "memory bandwidth",
+                                "each core computes more slowly as more of them share a node"},
+    [LIMIT_CORE_SPEED] = {"core_speed", "the cores' speed",
+                          "they compute more slowly, though the nodes are no fuller"},
+    [LIMIT_UNKNOWN] = {"unknown", "what the record does not divide", ""},
+};
+
+const char *advice_limit_name(Limit limit) {
+    return limits[limit].name;
+}
+
+static double or_one(double factor) {
+    return isfinite(factor) && factor > 0 ? factor : 1;
+}
+
+static double term(const json_t *holder, const char *name) {
+    return json_number_or_nan(json_object_get(holder, "efficiencies"), name);
+}
+
+/* POP's serialisation includes packing, which is no rank's wait for another. */
+static double packing_efficiency(const json_t *point) {
+    const double compute = json_number_at(point, "compute");
+    return or_one(compute / (compute + json_number_at(point, "packing")));
+}
+
+static double cores_per_host(const json_t *point) {
+    const bool one_host = json_is_true(json_object_get(point, "stand_in_nodes"));
+    return advice_point_cores(point) / (one_host ? 1 : json_number_at(point, "nodes"));
+}
+
+Losses advice_losses_find(const json_t *point, const json_t *scaling, const json_t *base) {
+    Losses losses = {.main = LIMIT_UNKNOWN};
+    double factors[LIMIT_COUNT];
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) factors[limit] = 1;
+    factors[LIMIT_NETWORK] = or_one(term(point, "transfer") / term(base, "transfer"));
+    factors[LIMIT_PACKING] = packing_efficiency(point) / packing_efficiency(base);
+    factors[LIMIT_IMBALANCE] =
+        or_one(term(point, "load_balance") * term(point, "serialisation") /
+               (term(base, "load_balance") * term(base, "serialisation") * factors[LIMIT_PACKING]));
+    factors[LIMIT_EXTRA_WORK] = or_one(term(scaling, "work_scaling"));
+    factors[cores_per_host(point) > cores_per_host(base) ? LIMIT_MEMORY_BANDWIDTH : LIMIT_CORE_SPEED] =
+        or_one(term(scaling, "speed_scaling"));
+    factors[LIMIT_UNKNOWN] = json_number_at(scaling, "efficiency");
+    for (Limit limit = 0; limit < LIMIT_UNKNOWN; limit++) factors[LIMIT_UNKNOWN] /= factors[limit];
+    /* Each factor is of the time that those before it leave, so the lowest need not waste the most. */
+    double left = 1;
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        losses.shares[limit] = left * (1 - factors[limit]);
+        left *= factors[limit];
+    }
+    for (Limit limit = 0; limit < LIMIT_UNKNOWN; limit++)
+        if (losses.shares[limit] > losses.shares[losses.main]) losses.main = limit;
+    return losses;
+}
+
+static const char *limit_words(Limit limit, const json_t *point) {
+    const bool within_node = limit == LIMIT_NETWORK && json_number_at(point, "nodes") == 1;
+    return within_node ? "messages within the node" : limits[limit].words;
+}
+
+void advice_losses_describe(const Losses *losses, const json_t *point, json_t *sentences) {
+    const Limit main = losses->main;
+    if (main == LIMIT_UNKNOWN) {
+        sentence_add(sentences, "The record does not show what limits it.");
+        return;
+    }
+    sentence_add(sentences, "Its limit is %s, which costs %.0f points of efficiency: %s.",
+                 limit_words(main, point), 100 * losses->shares[main], limits[main].meaning);
+    Limit second = main == 0 ? 1 : 0;
+    for (Limit limit = 0; limit < LIMIT_UNKNOWN; limit++)
+        if (limit != main && losses->shares[limit] > losses->shares[second]) second = limit;
+    if (losses->shares[second] >= notable_loss)
+        sentence_add(sentences, "Next comes %s, with %.0f.", limit_words(second, point),
+                     100 * losses->shares[second]);
+}

@@ -1,0 +1,77 @@
+#include "study/compare/save.h"
+
+#include "base/memory.h"
+#include "run/format.h"
+#include "run/record/save.h"
+#include "study/report/report.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* The OpenFOAM case that `path` is or would be in, or "". The caller frees it. */
+static char *enclosing_case(const char *path) {
+    char *copy = text_format("%s", path), *resolved = realpath(path, NULL);
+    const char *parent = dirname(copy);
+    char *found = NULL;
+    if (!resolved && strcmp(parent, path) != 0) found = enclosing_case(parent);
+    while (resolved && *resolved && !folder_holds(resolved, "system/controlDict"))
+        *strrchr(resolved, '/') = '\0';
+    free(copy);
+    return resolved ? resolved : found ? found : text_format("%s", "");
+}
+
+/* In the current folder, or beside the case if the current folder is within one. */
+static bool fresh_create(const char *command, OutFolder *folder, Error *error) {
+    char *case_folder = enclosing_case("."), *here = realpath(".", NULL);
+    char *stem = text_format("%s%c",
+                             *case_folder ? case_folder
+                             : here       ? here
+                                          : ".",
+                             *case_folder ? '-' : '/');
+    for (int number = 1; !folder->created; number++) {
+        free(folder->path);
+        folder->path = text_format("%s%s-%d", stem, command, number);
+        folder->created = mkdir(folder->path, 0777) == 0;
+        if (!folder->created && errno != EEXIST) {
+            error_set(error, ERROR_INPUT, "cannot make %s: %s. Name a folder with --out", folder->path,
+                      strerror(errno));
+            break;
+        }
+    }
+    free(stem);
+    free(here);
+    free(case_folder);
+    return folder->created;
+}
+
+bool summary_folder_create(const char *command, const char *requested, bool overwrite, OutFolder *folder,
+                           Error *error) {
+    *folder = (OutFolder){0};
+    if (!requested) return fresh_create(command, folder, error);
+    char *case_folder = enclosing_case(requested);
+    const bool made = out_folder_create(requested, case_folder, true, folder, error);
+    free(case_folder);
+    if (!made) return false;
+    folder->overwrite = overwrite;
+    char record[32];
+    snprintf(record, sizeof record, "%s.json", command);
+    if (!format_check_files(requested, record, error)) return false;
+    const char *const names[] = {record, "report.html"};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (!overwrite && folder_holds(folder->path, names[i]))
+            return error_set(error, ERROR_INPUT,
+                             "%s already holds %s. Name another --out, or give --overwrite", requested,
+                             names[i]);
+    return true;
+}
+
+bool compare_save(const json_t *comparison, const Results sides[2], const OutFolder *folder, Error *error) {
+    char *page = text_format("%s/report.html", folder->path);
+    const bool saved = save_file(folder, "compare.json", save_print_json, comparison, error) &&
+                       report_write(sides, 2, comparison, page, error);
+    free(page);
+    return saved;
+}

@@ -1,0 +1,238 @@
+#include "study/launch/launcher.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A launcher's flags, written as a --launch command is. */
+typedef struct {
+    const char *family;
+    const char *hosts;
+    const char *pinned, *pinned_per_node; /* the second also fixes the ranks on each node */
+    const char *unpinned;                 /* for more threads than cores */
+    const char *slurm_plugin;             /* for srun --mpi; NULL where mpiexec is the way under Slurm too */
+    bool hosts_need_slots;                /* a host without ":N" takes one rank only */
+} LauncherFlags;
+
+/* The launcher gives a rank its cores, and OpenMP gives each thread one of them. */
+#define HYDRA_THREADS " -genv OMP_PLACES cores -genv OMP_PROC_BIND close"
+#define OPEN_MPI_THREADS " --bind-to core -x OMP_PLACES=cores -x OMP_PROC_BIND=close"
+#define INTEL_DOMAINS "-genv I_MPI_PIN on -genv I_MPI_PIN_DOMAIN auto:compact"
+
+static const LauncherFlags launcher_flags[] = {
+    {.family = "MPICH",
+     .hosts = "-hosts {hosts}",
+     .pinned = "-bind-to core:{threads}" HYDRA_THREADS,
+     .pinned_per_node = "-ppn {ranks_per_node} -bind-to core:{threads}" HYDRA_THREADS,
+     .unpinned = "-bind-to none",
+     .slurm_plugin = "pmi2"},
+    {.family = "Intel MPI",
+     .hosts = "-hosts {hosts}",
+     .pinned = INTEL_DOMAINS HYDRA_THREADS,
+     .pinned_per_node = "-ppn {ranks_per_node} " INTEL_DOMAINS HYDRA_THREADS,
+     .unpinned = "-genv I_MPI_PIN off"},
+    {.family = "Open MPI",
+     .hosts = "--host {hosts}",
+     .pinned = "--map-by node:PE={threads}" OPEN_MPI_THREADS,
+     .pinned_per_node = "--map-by ppr:{ranks_per_node}:node:PE={threads}" OPEN_MPI_THREADS,
+     .unpinned = "--oversubscribe --bind-to none",
+     .slurm_plugin = "pmix",
+     .hosts_need_slots = true},
+};
+
+/* The step gets all of the job's cores on its nodes, unbound, and the run pins itself among them. It may
+ * overlap the step that holds an interactive shell. */
+static const char srun_flags[] = "--nodes={nodes} --ntasks={ranks} --ntasks-per-node={ranks_per_node} "
+                                 "--cpus-per-task={threads} --nodelist={hosts} --whole --overlap "
+                                 "--cpu-bind=none --kill-on-bad-exit=1 --export=ALL";
+
+void command_add(Command *command, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *word = ALLOCATE(char, size);
+    va_start(arguments, format);
+    vsnprintf(word, size, format, arguments);
+    va_end(arguments);
+    command->words = RESIZE(char *, command->words, command->count + 2);
+    command->words[command->count++] = word;
+    command->words[command->count] = NULL;
+}
+
+void command_destroy(Command *command) {
+    for (int i = 0; i < command->count; i++) free(command->words[i]);
+    free(command->words);
+    *command = (Command){0};
+}
+
+Launcher launcher_choose(const SweepOptions *options, const Plan *plan) {
+    const bool in_slurm = options->allocation && options->allocation->is_slurm;
+    return (Launcher){HALOFLOW_MPI_FAMILY, HALOFLOW_MPIEXEC,     options->launch,
+                      options->hosts,      plan->stand_in_nodes, in_slurm};
+}
+
+static const LauncherFlags *flags_find(const Launcher *launcher) {
+    for (int i = 0; i < COUNT_OF(launcher_flags); i++)
+        if (strcmp(launcher_flags[i].family, launcher->family) == 0) return &launcher_flags[i];
+    return NULL;
+}
+
+static bool uses_srun(const Launcher *launcher) {
+    const LauncherFlags *flags = flags_find(launcher);
+    return launcher->in_slurm && flags && flags->slurm_plugin;
+}
+
+const char *launcher_program(const Launcher *launcher) {
+    return uses_srun(launcher) ? "srun" : launcher->mpiexec;
+}
+
+/* What a command's {names} stand for. */
+typedef struct {
+    const PlanPoint *point;
+    const TextList *hosts;
+    int slots; /* added to each host that has none, unless 0 */
+} Placeholders;
+
+static void word_append(char **word, const char *text, size_t length) {
+    char *longer = text_format("%s%.*s", *word, (int)length, text);
+    free(*word);
+    *word = longer;
+}
+
+static void word_append_number(char **word, const char *before, int number) {
+    char *longer = text_format("%s%s%d", *word, before, number);
+    free(*word);
+    *word = longer;
+}
+
+static bool hosts_append(const Placeholders *values, char **word, Error *error) {
+    if (values->hosts->count == 0) return error_set(error, ERROR_INPUT, "{hosts} needs --hosts");
+    const int nodes = values->point->nodes; /* stand-ins may outnumber the hosts */
+    const int count = nodes > 0 && nodes < values->hosts->count ? nodes : values->hosts->count;
+    for (int i = 0; i < count; i++) {
+        const char *host = values->hosts->items[values->point->first_host + i];
+        if (i > 0) word_append(word, ",", 1);
+        word_append(word, host, strlen(host));
+        if (values->slots > 0 && !strchr(host, ':')) word_append_number(word, ":", values->slots);
+    }
+    return true;
+}
+
+/* The length of the {name} that `text` starts with, or 0. Other braces are the user's own text. */
+static size_t placeholder_length(const char *text) {
+    if (text[0] != '{') return 0;
+    const size_t name = strspn(text + 1, "abcdefghijklmnopqrstuvwxyz_-");
+    return name > 0 && text[name + 1] == '}' ? name + 2 : 0;
+}
+
+static bool placeholder_append(const Placeholders *values, const char *text, size_t length, char **word,
+                               Error *error) {
+    if (strncmp(text, "{hosts}", length) == 0) return hosts_append(values, word, error);
+    const PlanPoint *point = values->point;
+    const struct {
+        const char *name;
+        int number;
+    } numbers[] = {{"{ranks}", point->ranks},
+                   {"{threads}", point->threads},
+                   {"{nodes}", point->nodes},
+                   {"{ranks_per_node}", point->ranks_per_node}};
+    for (int i = 0; i < COUNT_OF(numbers); i++) {
+        if (strncmp(text, numbers[i].name, length) != 0) continue;
+        if (numbers[i].number == 0)
+            return error_set(error, ERROR_INPUT, "%s needs --ranks-per-node or --layouts", numbers[i].name);
+        word_append_number(word, "", numbers[i].number);
+        return true;
+    }
+    return error_set(error, ERROR_INPUT,
+                     "%.*s is none of {ranks}, {threads}, {nodes}, {ranks_per_node} and {hosts}", (int)length,
+                     text);
+}
+
+/* Reads one word and moves *text past it. Quotes and backslashes group as a shell's do. */
+static bool word_read(const char **text, const Placeholders *values, char **word, Error *error) {
+    char quote = '\0';
+    const char *at = *text;
+    while (*at && (quote || !isspace((unsigned char)*at))) {
+        const size_t length = values ? placeholder_length(at) : 0;
+        if (length > 0) {
+            if (!placeholder_append(values, at, length, word, error)) return false;
+            at += length;
+        } else if (*at == quote) {
+            quote = '\0';
+            at++;
+        } else if (!quote && (*at == '"' || *at == '\'')) {
+            quote = *at++;
+        } else {
+            if (*at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\", at[1])))) at++;
+            word_append(word, at++, 1);
+        }
+    }
+    *text = at;
+    return !quote || error_set(error, ERROR_INPUT, "a %c is not closed", quote);
+}
+
+static bool template_expand(const char *text, const Placeholders *values, Command *command, Error *error) {
+    for (;;) {
+        while (isspace((unsigned char)*text)) text++;
+        if (!*text) return true;
+        char *word = ALLOCATE(char, 1);
+        const bool read = word_read(&text, values, &word, error);
+        if (read) command_add(command, "%s", word);
+        free(word);
+        if (!read) return false;
+    }
+}
+
+bool command_add_words(Command *command, const char *text, Error *error) {
+    return template_expand(text, NULL, command, error);
+}
+
+static bool own_command(const char *launch, const Placeholders *values, Command *command, Error *error) {
+    if (!template_expand(launch, values, command, error)) return false;
+    if (!strstr(launch, "{ranks}") && !strstr(launch, "{nodes}"))
+        return error_set(error, ERROR_INPUT, "say where the count goes, as in \"srun -n {ranks}\"");
+    if (values->hosts->count > 0 && !strstr(launch, "{hosts}"))
+        return error_set(error, ERROR_INPUT, "say with {hosts} where --hosts goes");
+    return true;
+}
+
+static bool srun_command(const Launcher *launcher, const char *plugin, PlanPoint point, Command *command,
+                         Error *error) {
+    if (point.nodes == 0 || launcher->stand_in_nodes) {
+        point.nodes = 1;
+        point.ranks_per_node = point.ranks;
+    }
+    command_add(command, "srun");
+    if (!getenv("SLURM_MPI_TYPE")) command_add(command, "--mpi=%s", plugin);
+    const Placeholders values = {&point, &launcher->hosts, 0};
+    return template_expand(srun_flags, &values, command, error);
+}
+
+bool launcher_command(const Launcher *launcher, const PlanPoint *point, Command *command, Error *error) {
+    Placeholders values = {point, &launcher->hosts, 0};
+    if (launcher->launch)
+        return own_command(launcher->launch, &values, command, error) || error_prefix(error, "--launch");
+
+    const LauncherFlags *flags = flags_find(launcher);
+    if (!flags)
+        return error_set(
+            error, ERROR_INPUT,
+            "the flags of this MPI's launcher are not known; give --launch \"mpiexec -n {ranks}\"");
+    if (uses_srun(launcher)) return srun_command(launcher, flags->slurm_plugin, *point, command, error);
+
+    const bool per_node = point->nodes > 0 && !launcher->stand_in_nodes;
+    if (flags->hosts_need_slots)
+        values.slots = (per_node ? point->ranks_per_node : point->ranks) * point->threads;
+    const char *placement = point->oversubscribed ? flags->unpinned
+                            : per_node            ? flags->pinned_per_node
+                                                  : flags->pinned;
+    command_add(command, "%s", launcher->mpiexec);
+    return template_expand("-n {ranks}", &values, command, error) &&
+           (launcher->hosts.count == 0 || template_expand(flags->hosts, &values, command, error)) &&
+           template_expand(placement, &values, command, error);
+}

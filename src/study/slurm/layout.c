@@ -1,0 +1,153 @@
+#include "study/slurm/layout.h"
+
+#include "base/memory.h"
+#include "study/slurm/queue.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool same_layout(const PlanPoint *a, const PlanPoint *b) {
+    return a->nodes == b->nodes && a->ranks == b->ranks && a->ranks_per_node == b->ranks_per_node &&
+           a->threads == b->threads;
+}
+
+SlurmLayouts slurm_layouts_create(const Plan *plan) {
+    SlurmLayouts layouts = {.shapes = ALLOCATE(PlanPoint, plan->point_count),
+                            .of_point = ALLOCATE(int, plan->point_count)};
+    for (int i = 0; i < plan->point_count; i++) {
+        const PlanPoint *point = &plan->points[i], *largest = &layouts.shapes[layouts.largest];
+        int layout = 0;
+        while (layout < layouts.count && !same_layout(&layouts.shapes[layout], point)) layout++;
+        layouts.of_point[i] = layout;
+        if (layout < layouts.count) continue;
+        layouts.shapes[layouts.count++] = *point;
+        if (point->nodes > largest->nodes ||
+            (point->nodes == largest->nodes && point->ranks > largest->ranks))
+            layouts.largest = layout;
+    }
+    return layouts;
+}
+
+void slurm_layouts_destroy(SlurmLayouts *layouts) {
+    free(layouts->shapes);
+    free(layouts->of_point);
+    *layouts = (SlurmLayouts){0};
+}
+
+/* What follows the option within `word`, or NULL if it is another. A `letter` of 0 is none. */
+static const char *option_match(const char *word, const char *name, char letter) {
+    if (letter && word[0] == '-' && word[1] == letter) return word + 2;
+    const size_t length = strlen(name);
+    if (strncmp(word, name, length) != 0) return NULL;
+    if (word[length] == '=') return word + length + 1;
+    return word[length] ? NULL : word + length;
+}
+
+static bool sbatch_word_check(const char *word, Error *error) {
+    static const struct {
+        const char *name;
+        char letter;
+    } taken[] = {{"--nodes", 'N'},    {"--ntasks", 'n'},   {"--ntasks-per-node", 0}, {"--cpus-per-task", 'c'},
+                 {"--job-name", 'J'}, {"--output", 'o'},   {"--error", 'e'},         {"--oversubscribe", 's'},
+                 {"--array", 'a'},    {"--clusters", 'M'}, {"--wait", 'W'},          {"--wrap", 0},
+                 {"--test-only", 0}};
+    for (int i = 0; i < COUNT_OF(taken); i++)
+        if (option_match(word, taken[i].name, taken[i].letter))
+            return error_set(error, ERROR_INPUT,
+                             "drop %s: the sweep shapes, names and follows its jobs itself", word);
+    return true;
+}
+
+bool slurm_request_check(const SweepOptions *options, const SlurmRequest *request, Error *error) {
+    if (options->hosts.count > 0 || options->host_file || options->placement || options->launch ||
+        options->each_node || options->latencies.count > 0)
+        return error_set(error, ERROR_INPUT,
+                         "--launcher slurm leaves the nodes to Slurm: drop --hosts, --hostfile, --placement, "
+                         "--launch, --each-node "
+                         "and --add-latency");
+    if (options->ranks.count > 0 && options->ranks_per_node.count == 0)
+        return error_set(error, ERROR_INPUT, "--launcher slurm asks for whole nodes: give --ranks-per-node");
+    Command words = {0};
+    bool usable = !request->sbatch || command_add_words(&words, request->sbatch, error);
+    for (int i = 0; usable && i < words.count; i++) usable = sbatch_word_check(words.words[i], error);
+    command_destroy(&words);
+    return usable || error_prefix(error, "--sbatch");
+}
+
+static void word_print(FILE *stream, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=+,./:";
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, stream);
+        return;
+    }
+    fputc('\'', stream);
+    for (; *word; word++)
+        if (*word == '\'')
+            fputs("'\\''", stream);
+        else
+            fputc(*word, stream);
+    fputc('\'', stream);
+}
+
+void slurm_command_print(FILE *stream, const Command *command) {
+    for (int i = 0; i < command->count; i++) {
+        if (i > 0) fputc(' ', stream);
+        word_print(stream, command->words[i]);
+    }
+    fputc('\n', stream);
+}
+
+char *slurm_script_path(const char *folder, int layout, const char *extension) {
+    return text_format("%s/job%d.%s", folder, layout + 1, extension);
+}
+
+/* No path goes into an #SBATCH line or an --output pattern, where %, \ and quotes have meanings of their own.
+ */
+void slurm_script_print(FILE *stream, const SlurmRequest *request, const char *folder, int layout) {
+    char *log = slurm_script_path(folder, layout, "log"), *here = getcwd(NULL, 0);
+    fputs("#!/bin/sh\nset -e\nexec >>", stream);
+    word_print(stream, log);
+    fputs(" 2>&1\ncd ", stream);
+    word_print(stream, here ? here : ".");
+    fputs("\nexec ", stream);
+    Command command = {0};
+    command_add(&command, "%s", request->program);
+    command_add(&command, "sweep");
+    command_add(&command, "--slurm-job=%d", layout + 1);
+    for (int i = 0; i < request->argument_count; i++)
+        if (strcmp(request->arguments[i], "--dry-run") != 0)
+            command_add(&command, "%s", request->arguments[i]);
+    slurm_command_print(stream, &command);
+    command_destroy(&command);
+    free(here);
+    free(log);
+}
+
+/* Of two --exclude options sbatch heeds the last, so that one must hold the user's nodes too. */
+static void exclusion_add(Command *command, const char *excluded) {
+    const char *own = "";
+    for (int i = 1; i < command->count; i++) {
+        const char *value = option_match(command->words[i], "--exclude", 'x');
+        if (value) own = *value || i + 1 == command->count ? value : command->words[i + 1];
+    }
+    command_add(command, "--exclude=%s%s%s", own, *own ? "," : "", excluded);
+}
+
+Command slurm_submit_command(const SlurmRequest *request, const char *folder, const PlanPoint *shape,
+                             int layout, const char *excluded) {
+    char *name = slurm_job_name(folder, layout), *script = slurm_script_path(folder, layout, "sh");
+    Command command = {0};
+    Error checked = {0};
+    command_add_words(&command, "sbatch --parsable --exclusive --requeue --output=/dev/null", &checked);
+    command_add(&command, "--job-name=%s", name);
+    command_add(&command, "--nodes=%d", shape->nodes);
+    command_add(&command, "--ntasks-per-node=%d", shape->ranks_per_node);
+    command_add(&command, "--cpus-per-task=%d", shape->threads);
+    if (request->sbatch) command_add_words(&command, request->sbatch, &checked);
+    if (*excluded) exclusion_add(&command, excluded);
+    command_add(&command, "%s", script);
+    free(script);
+    free(name);
+    return command;
+}

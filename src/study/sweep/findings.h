@@ -1,0 +1,13 @@
+#pragma once
+
+/* The audits of a sweep's runs, merged: one entry for each id. */
+
+#include "study/sweep/sweep.h"
+
+#include <stdio.h>
+
+/* Adds the findings and unchecked items of one run of a point. A finding keeps the evidence of the first run
+ * that had it, and lists its `points` and the number of its `runs`. */
+void sweep_findings_add(Sweep *sweep, int point, const json_t *run);
+
+void sweep_findings_print(FILE *stream, const Sweep *sweep);

@@ -1,0 +1,12 @@
+#pragma once
+
+/* study.json: what a folder's runs have in common, so that no others are mixed with them. */
+
+#include "study/sweep/sweep.h"
+
+/* A new object. It takes over `case_checksum`. */
+json_t *sweep_study_create(const Sweep *sweep, json_t *case_checksum);
+
+/* Continues the folder's study if it is sweep->study, and otherwise refuses with what differs. An owner
+ * starts anew if --overwrite is given, or if there is nothing to lose. */
+bool sweep_study_enter(Sweep *sweep, SweepRole role, Error *error);
