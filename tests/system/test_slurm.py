@@ -1,5 +1,6 @@
 """Sweeps on a real two-node Slurm, which these tests start and stop."""
 
+import contextlib
 import json
 import shlex
 
@@ -47,8 +48,15 @@ class SlurmTest(SystemTest):
         run = wait_until(lambda: self.events("started")[1:], "the second run to start")[0]
         step = f"{run['job']}.1"
         wait_until(lambda: step in self.cluster.run("squeue", "-h", "-s", "-o", "%i").split(), "its step")
-        self.cluster.run("scancel", "--signal=STOP", step)
+        wait_until(lambda: self.freeze(step), "its step to take a signal")
         return run
+
+    def freeze(self, step):
+        """The controller lists a step before its node knows of it."""
+        with contextlib.suppress(AssertionError):
+            self.cluster.run("scancel", "--signal=STOP", step)
+            return True
+        return False
 
     def test_a_sweep_over_one_and_two_nodes_outlives_its_command_in_an_awkward_folder(self):
         self.scratch /= AWKWARD
