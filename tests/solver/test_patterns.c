@@ -33,7 +33,7 @@ static Adjacency lattice(float across) {
 static void every_entry_has_its_own_slot_and_the_rest_is_padding(void **state) {
     (void)state;
     Adjacency graph = lattice(1);
-    Placement placement;
+    SellPlacement placement;
     Sell pattern = sell_create(&graph, NULL, &placement);
     int *uses = ALLOCATE(int, pattern.slots);
     for (LocalIndex row = 0; row < ROWS; row++) {
@@ -53,7 +53,7 @@ static void every_entry_has_its_own_slot_and_the_rest_is_padding(void **state) {
             assert_true(uses[slot] || pattern.column[slot] == row);
     }
     free(uses);
-    placement_destroy(&placement);
+    sell_placement_destroy(&placement);
     sell_destroy(&pattern);
     adjacency_destroy(&graph);
 }
@@ -61,13 +61,13 @@ static void every_entry_has_its_own_slot_and_the_rest_is_padding(void **state) {
 static void interior_rows_have_no_ghost(void **state) {
     (void)state;
     Adjacency graph = lattice(1);
-    Placement placement;
+    SellPlacement placement;
     Sell pattern = sell_create(&graph, NULL, &placement);
     assert_in_range(pattern.interior_rows, ROWS / 2, ROWS - SIDE);
     assert_int_equal(pattern.interior_rows % CHUNK, 0);
     for (LocalIndex slot = 0; slot < pattern.chunk_start[pattern.interior_rows / CHUNK]; slot++)
         assert_not_in_range(pattern.column[slot], pattern.padded_rows, pattern.padded_rows + SIDE - 1);
-    placement_destroy(&placement);
+    sell_placement_destroy(&placement);
     sell_destroy(&pattern);
     adjacency_destroy(&graph);
 }

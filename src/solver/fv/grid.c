@@ -167,7 +167,7 @@ static LocalIndex *arrange(Builder *builder, Vec3 downstream) {
     LocalIndex *side = NULL;
     Adjacency graph = connect_cells(subdomain, &side);
     LocalIndex *visit = cell_order(&graph, subdomain->cell_centre, downstream);
-    Placement placement;
+    SellPlacement placement;
     const Sell pattern = builder->grid->stencil.pattern = sell_create(&graph, visit, &placement);
     builder->side_of_slot = unset_indices(pattern.slots);
     builder->slot_of_side = ALLOCATE(LocalIndex, 2 * (subdomain->face_count + subdomain->boundary_count));

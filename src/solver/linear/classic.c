@@ -148,6 +148,7 @@ void classic_solve_coarsest(const KrylovProblem *problem, const float *rhs, floa
 SolveResult classic_solve(const KrylovProblem *problem, double *solution) {
     const Multigrid *multigrid = problem->multigrid;
     const Level *last = &multigrid->levels[multigrid->level_count - 1];
+    /* After a non-orthogonal corrector the diagonal still holds the last solve's pivots. */
     multigrid->kernels->laplacian->complete_diagonal(&last->matrix);
     factor_diagonal(&last->matrix);
     comm_add_work(problem->comm, 2 * sell_pass_bytes(&last->pattern, 4));

@@ -112,7 +112,7 @@ void level_coarsen(Level *fine, Level *coarse, int aggregate_size, Comm *comm, H
     LocalIndex *merged_entry = ALLOCATE(LocalIndex, entries);
     Adjacency merged = adjacency_contract(&graph, group, rows, ghosts, merged_entry);
     adjacency_destroy(&graph);
-    Placement placement;
+    SellPlacement placement;
     LocalIndex *visit = follow_fine_rows(group, fine->pattern.rows, rows);
     coarse->pattern = sell_create(&merged, visit, &placement);
     free(visit);
@@ -134,7 +134,7 @@ void level_coarsen(Level *fine, Level *coarse, int aggregate_size, Comm *comm, H
             fine->coarse_slot[fine_slot[entry]] = placement.slot[merged_entry[entry]];
     if (fine->centre) stretch_measure(fine, coarse);
     level_restrict_matrix(fine, coarse);
-    placement_destroy(&placement);
+    sell_placement_destroy(&placement);
     free(merged_entry);
     free(group);
     free(fine_slot);

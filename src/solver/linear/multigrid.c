@@ -4,7 +4,6 @@
 #include "solver/linear/hierarchy.h"
 
 #include <stdlib.h>
-
 #include <string.h>
 
 enum { GATHERED_ROWS = 1500, SWEEPS = 2 };

@@ -84,14 +84,14 @@ static void build_whole(Replica *replica, Level *whole, const Edge *edges) {
     group_by_key(row_of_end, ends, graph.rows, &graph.start, &end_of_entry);
     for (LocalIndex entry = 0; entry < ends; entry++)
         graph.column[entry] = row_of_end[end_of_entry[entry] ^ 1];
-    Placement placement;
+    SellPlacement placement;
     whole->pattern = sell_create(&graph, NULL, &placement);
     level_allocate(whole);
     replica->whole_row = COPY(LocalIndex, placement.position, graph.rows);
     replica->edge_slots = ALLOCATE(LocalIndex, ends);
     for (LocalIndex entry = 0; entry < ends; entry++)
         replica->edge_slots[end_of_entry[entry]] = placement.slot[entry];
-    placement_destroy(&placement);
+    sell_placement_destroy(&placement);
     free(end_of_entry);
     adjacency_destroy(&graph);
 }

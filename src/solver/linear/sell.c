@@ -35,9 +35,9 @@ static bool has_neighbour_in(const Packing *packing, LocalIndex row, LocalIndex 
 }
 
 static void pack_row(Packing *packing, LocalIndex row) {
-    const int class = length_class(row_length(packing->graph, row));
-    LocalIndex *open = packing->open[class];
-    int *count = &packing->open_count[class];
+    const int group = length_class(row_length(packing->graph, row));
+    LocalIndex *open = packing->open[group];
+    int *count = &packing->open_count[group];
     int choice = 0;
     while (choice < *count && has_neighbour_in(packing, row, open[choice])) choice++;
     if (choice == MAX_OPEN) choice = 0;
@@ -85,12 +85,12 @@ static void place_leftovers(const Adjacency *graph, LocalIndex next, LocalIndex 
     LocalIndex start[LENGTH_CLASSES + 1] = {next};
     for (LocalIndex row = 0; row < graph->rows; row++)
         if (position[row] < 0) start[length_class(row_length(graph, row)) + 1]++;
-    for (int class = 0; class < LENGTH_CLASSES; class ++) start[class + 1] += start[class];
+    for (int group = 0; group < LENGTH_CLASSES; group++) start[group + 1] += start[group];
     for (LocalIndex row = 0; row < graph->rows; row++)
         if (position[row] < 0) position[row] = start[length_class(row_length(graph, row))]++;
 }
 
-static void fill_columns(const Adjacency *graph, Sell *pattern, const Placement *placement) {
+static void fill_columns(const Adjacency *graph, Sell *pattern, const SellPlacement *placement) {
     const LocalIndex chunks = pattern->padded_rows / CHUNK;
     pattern->chunk_start = ALLOCATE(LocalIndex, chunks + 1);
     for (LocalIndex row = 0; row < graph->rows; row++) {
@@ -113,7 +113,7 @@ static void fill_columns(const Adjacency *graph, Sell *pattern, const Placement 
     }
 }
 
-Sell sell_create(const Adjacency *graph, const LocalIndex *visit, Placement *placement) {
+Sell sell_create(const Adjacency *graph, const LocalIndex *visit, SellPlacement *placement) {
     const LocalIndex outside = graph->ghosts + graph->boundary;
     Sell pattern = {.rows = graph->rows,
                     .padded_rows = (graph->rows + CHUNK - 1) / CHUNK * CHUNK,
@@ -135,10 +135,10 @@ void sell_destroy(Sell *pattern) {
     *pattern = (Sell){0};
 }
 
-void placement_destroy(Placement *placement) {
+void sell_placement_destroy(SellPlacement *placement) {
     free(placement->position);
     free(placement->slot);
-    *placement = (Placement){0};
+    *placement = (SellPlacement){0};
 }
 
 Matrix matrix_create(const Sell *pattern, LocalIndex spare_slots) {

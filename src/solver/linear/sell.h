@@ -6,14 +6,14 @@
 typedef struct {
     LocalIndex *position; /* of each row, ghost and boundary face, in a vector */
     LocalIndex *slot;     /* of each entry */
-} Placement;
+} SellPlacement;
 
 /* Orders the rows into chunks, keeping close to the order `visit` (NULL for the graph's own). A chunk's rows
  * have about one length, so there is little padding, and are not neighbours where that can be had, so
  * updating them together is still Gauss-Seidel. Rows next to a ghost come last. */
-Sell sell_create(const Adjacency *graph, const LocalIndex *visit, Placement *placement);
+Sell sell_create(const Adjacency *graph, const LocalIndex *visit, SellPlacement *placement);
 void sell_destroy(Sell *pattern);
-void placement_destroy(Placement *placement);
+void sell_placement_destroy(SellPlacement *placement);
 
 static inline Range sell_rows(const Sell *pattern) {
     return (Range){0, pattern->padded_rows};
