@@ -38,16 +38,18 @@ static void add_face(const Case *flow_case, int patch, GlobalIndex face, RegionF
     flow->opening_at = centre;
 }
 
-/* The solver evens out a small difference, by the same bounds. */
+bool imposed_flow_check(double net_outflow, double gross_flow, double speed_times_area, Error *error) {
+    return !(fabs(net_outflow) > 0.01 * gross_flow + 1e-6 * speed_times_area) ||
+           error_set(
+               error, ERROR_INPUT,
+               "the velocity is imposed on every boundary, and %.3g m3/s more flows %s; give the outlet a "
+               "fixed pressure and a zeroGradient velocity",
+               fabs(net_outflow), net_outflow > 0 ? "out than in" : "in than out");
+}
+
 static bool check_only_region(const RegionFlow *flow, Error *error) {
-    if (flow->fixes_pressure || flow->has_free_velocity ||
-        !(fabs(flow->net_outflow) > 0.01 * flow->gross_flow + 1e-6 * flow->speed_times_area))
-        return true;
-    return error_set(
-        error, ERROR_INPUT,
-        "the velocity is imposed on every boundary, and %.3g m3/s more flows %s; give the outlet a "
-        "fixed pressure and a zeroGradient velocity",
-        fabs(flow->net_outflow), flow->net_outflow > 0 ? "out than in" : "in than out");
+    return flow->fixes_pressure || flow->has_free_velocity ||
+           imposed_flow_check(flow->net_outflow, flow->gross_flow, flow->speed_times_area, error);
 }
 
 static bool check_regions(const RegionFlow *flows, GlobalIndex count, Error *error) {
@@ -76,7 +78,7 @@ bool case_check_balance(const Case *flow_case, Error *error) {
     RegionFlow *flows = ALLOCATE(RegionFlow, count);
     for (int i = 0; i < mesh->patch_count; i++) {
         const Patch *patch = &mesh->patches[i];
-        if (patch->type == PATCH_EMPTY || patch->type == PATCH_CYCLIC) continue;
+        if (!patch_is_solved(patch)) continue;
         for (GlobalIndex face = patch->start; face < patch->start + patch->size; face++)
             add_face(flow_case, i, face, &flows[region[mesh->owner[face]]]);
     }

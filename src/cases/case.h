@@ -5,9 +5,8 @@
 /* A field's start and boundary values, field_components() numbers an entry. */
 typedef struct {
     double uniform[3];
-    double *cells; /* NULL when every cell starts at `uniform` */
-    double
-        *boundary; /* for each boundary face, the value that its condition imposes (fixed or inlet value) */
+    double *cells;    /* NULL when every cell starts at `uniform` */
+    double *boundary; /* for each boundary face, the fixed or inlet value that its condition imposes */
 } FieldValues;
 
 /* The plain description of a whole case. It owns its arrays. Fields that the model does not use are zero. */

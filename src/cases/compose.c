@@ -32,6 +32,15 @@ Settings settings_steady(TurbulenceModel model, double viscosity) {
     return settings;
 }
 
+BoundaryKind model_wall_condition(TurbulenceModel model, Field field) {
+    static const BoundaryKind AT_WALL[FIELD_COUNT] = {[FIELD_K] = BOUNDARY_ZERO_GRADIENT,
+                                                      [FIELD_OMEGA] = BOUNDARY_OMEGA_WALL,
+                                                      [FIELD_EPSILON] = BOUNDARY_EPSILON_WALL,
+                                                      [FIELD_NU_TILDA] = BOUNDARY_FIXED_VALUE,
+                                                      [FIELD_NUT] = BOUNDARY_NUTK_WALL};
+    return field == FIELD_NUT && !model_uses_field(model, FIELD_K) ? BOUNDARY_SPALDING_WALL : AT_WALL[field];
+}
+
 void case_allocate_fields(Case *flow_case) {
     const Mesh *mesh = &flow_case->mesh;
     flow_case->patches = ALLOCATE(PatchSettings, mesh->patch_count);

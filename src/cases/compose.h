@@ -9,6 +9,9 @@
 /* Steady flow as it is commonly set up: SIMPLEC, bounded linearUpwind for U and upwind for turbulence. */
 Settings settings_steady(TurbulenceModel model, double viscosity);
 
+/* The usual condition of a turbulence field at a wall: a wall function, or zero for nuTilda. */
+BoundaryKind model_wall_condition(TurbulenceModel model, Field field);
+
 /* Once the case has its mesh and settings: zero fields, and zero gradient on every patch that is not empty.
  */
 void case_allocate_fields(Case *flow_case);

@@ -39,6 +39,12 @@ void measure_face(const Mesh *mesh, GlobalIndex face, Vec3 *area, Vec3 *centre) 
     *centre = vec3_add(middle, vec3_scale(moment, 1 / (3 * weight_sum)));
 }
 
+Vec3 measure_face_area(const Mesh *mesh, GlobalIndex face) {
+    Vec3 area, centre;
+    measure_face(mesh, face, &area, &centre);
+    return area;
+}
+
 static bool measure_faces(const Mesh *mesh, Geometry *geometry, Error *error) {
     for (GlobalIndex face = 0; face < mesh_polygon_count(mesh); face++) {
         measure_face(mesh, face, &geometry->face_area[face], &geometry->face_centre[face]);

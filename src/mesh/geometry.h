@@ -21,3 +21,4 @@ void geometry_destroy(Geometry *geometry);
 
 /* One face, before there is a Geometry. */
 void measure_face(const Mesh *mesh, GlobalIndex face, Vec3 *area, Vec3 *centre);
+Vec3 measure_face_area(const Mesh *mesh, GlobalIndex face);

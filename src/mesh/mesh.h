@@ -18,6 +18,10 @@ typedef struct {
     int partner;             /* of a cyclic patch */
 } Patch;
 
+static inline bool patch_is_solved(const Patch *patch) {
+    return patch->type != PATCH_EMPTY && patch->type != PATCH_CYCLIC;
+}
+
 /* The decomposition that came with a mesh. */
 typedef struct {
     int rank_count;    /* 0 if there is none */

@@ -2,13 +2,11 @@
 
 #include "mesh/box.h"
 
-enum { OCTREE_MAX_LEVEL = 8 };
-
 /* A box whose cells are halved, level by level, where a function asks for it, and further wherever cells
  * that touch would otherwise differ by more than one level. An axis with `empty` sides is not halved. */
 typedef struct {
     Box box;    /* the cells of level 0 */
-    int levels; /* the most halvings of any cell, up to OCTREE_MAX_LEVEL */
+    int levels; /* the most halvings of any cell */
     /* Whether to halve the cell of this level and these corners. */
     bool (*refine)(const void *context, int level, Vec3 lower, Vec3 upper);
     /* Optional: whether to leave out the cell with this centre. The faces so bared make the last patch. */

@@ -1,8 +1,6 @@
 #include "mesh/quality.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
+#include "mesh/sets.h"
 
 static void measure_add(Measure *measure, double value, double severe, Vec3 at) {
     measure->severe_count += value > severe;
@@ -105,25 +103,10 @@ MeshQuality mesh_quality(const Mesh *mesh, const Geometry *geometry) {
     return quality;
 }
 
-static GlobalIndex find_first_cell(GlobalIndex *earlier, GlobalIndex cell) {
-    while (earlier[cell] != cell) {
-        earlier[cell] = earlier[earlier[cell]];
-        cell = earlier[cell];
-    }
-    return cell;
-}
-
-/* Union-find in which a cell always points to an earlier one, so one pass in order numbers the regions. */
 GlobalIndex *mesh_regions(const Mesh *mesh, GlobalIndex *region_count) {
-    GlobalIndex *links = ALLOCATE(GlobalIndex, mesh->cell_count);
-    for (GlobalIndex cell = 0; cell < mesh->cell_count; cell++) links[cell] = cell;
-    for (GlobalIndex face = 0; face < mesh->internal_face_count; face++) {
-        const GlobalIndex a = find_first_cell(links, mesh->owner[face]);
-        const GlobalIndex b = find_first_cell(links, mesh->neighbour[face]);
-        links[a > b ? a : b] = a > b ? b : a;
-    }
-    *region_count = 0;
-    for (GlobalIndex cell = 0; cell < mesh->cell_count; cell++)
-        links[cell] = links[cell] == cell ? (*region_count)++ : links[links[cell]];
-    return links;
+    GlobalIndex *regions = sets_create(mesh->cell_count);
+    for (GlobalIndex face = 0; face < mesh->internal_face_count; face++)
+        sets_join(regions, mesh->owner[face], mesh->neighbour[face]);
+    *region_count = sets_number(regions, mesh->cell_count);
+    return regions;
 }

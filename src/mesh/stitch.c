@@ -1,6 +1,7 @@
 #include "mesh/stitch.h"
 
 #include "base/memory.h"
+#include "mesh/sets.h"
 
 #include <stdlib.h>
 
@@ -93,15 +94,9 @@ static void adopt_stated(const Stitcher *stitcher, ShardItem item, GlobalIndex t
     }
 }
 
-/* Each point leads to an earlier copy of itself, or to itself. */
-static GlobalIndex first_copy(GlobalIndex *earlier, GlobalIndex point) {
-    while (earlier[point] != point) point = earlier[point] = earlier[earlier[point]];
-    return point;
-}
-
 /* The two copies of a face start at the same point and run opposite ways. */
 static bool merge_face_points(const Shard *shard, GlobalIndex face, const Shard *twin, GlobalIndex twin_face,
-                              GlobalIndex *earlier) {
+                              GlobalIndex *same_point) {
     const Mesh *mesh = &shard->mesh, *other = &twin->mesh;
     const GlobalIndex size = mesh->face_start[face + 1] - mesh->face_start[face];
     if (other->face_start[twin_face + 1] - other->face_start[twin_face] != size) return false;
@@ -111,14 +106,12 @@ static bool merge_face_points(const Shard *shard, GlobalIndex face, const Shard 
         const GlobalIndex copy = other->face_points[other->face_start[twin_face] + (size - i) % size];
         extent = fmax(extent, vec3_length(vec3_sub(mesh->points[points[i]], mesh->points[points[0]])));
         gap = fmax(gap, vec3_length(vec3_sub(mesh->points[points[i]], other->points[copy])));
-        const GlobalIndex a = first_copy(earlier, shard->number[ITEM_POINT][points[i]]);
-        const GlobalIndex b = first_copy(earlier, twin->number[ITEM_POINT][copy]);
-        earlier[a > b ? a : b] = a > b ? b : a;
+        sets_join(same_point, shard->number[ITEM_POINT][points[i]], twin->number[ITEM_POINT][copy]);
     }
     return gap <= POINT_TOLERANCE * extent;
 }
 
-static bool merge_points(const Stitcher *stitcher, GlobalIndex *earlier, Error *error) {
+static bool merge_points(const Stitcher *stitcher, GlobalIndex *same_point, Error *error) {
     for (int rank = 0; rank < stitcher->count; rank++) {
         const Shard *shard = &stitcher->shards[rank];
         for (int index = 0; index < shard->mesh.patch_count; index++) {
@@ -127,7 +120,7 @@ static bool merge_points(const Stitcher *stitcher, GlobalIndex *earlier, Error *
             const Shard *twin = &stitcher->shards[link->twin_shard];
             const Patch *patch = &shard->mesh.patches[index], *other = &twin->mesh.patches[link->twin_patch];
             for (GlobalIndex i = 0; i < patch->size; i++)
-                if (!merge_face_points(shard, patch->start + i, twin, other->start + i, earlier))
+                if (!merge_face_points(shard, patch->start + i, twin, other->start + i, same_point))
                     return error_set(error, ERROR_INPUT,
                                      "face %" PRI_GLOBAL " of %s does not lie on that of %s", i, patch->name,
                                      other->name);
@@ -138,16 +131,13 @@ static bool merge_points(const Stitcher *stitcher, GlobalIndex *earlier, Error *
 
 static bool number_points(const Stitcher *stitcher, Error *error) {
     const GlobalIndex copies = number_in_turn(stitcher, ITEM_POINT);
-    GlobalIndex *earlier = ALLOCATE(GlobalIndex, copies);
-    for (GlobalIndex point = 0; point < copies; point++) earlier[point] = point;
-    const bool merged = merge_points(stitcher, earlier, error);
-    GlobalIndex *number = earlier; /* in place, since earlier copies are numbered first */
-    for (GlobalIndex point = 0; point < copies; point++)
-        number[point] = earlier[point] == point ? stitcher->whole->point_count++ : number[earlier[point]];
+    GlobalIndex *number = sets_create(copies);
+    const bool merged = merge_points(stitcher, number, error);
+    stitcher->whole->point_count = sets_number(number, copies);
     for (Shard *shard = stitcher->shards; shard < stitcher->shards + stitcher->count; shard++)
         for (GlobalIndex i = 0; i < shard->mesh.point_count; i++)
             shard->number[ITEM_POINT][i] = number[shard->number[ITEM_POINT][i]];
-    free(earlier);
+    free(number);
     return merged;
 }
 

@@ -21,7 +21,7 @@ static void assign_faces(Decomposition *decomposition) {
     }
     for (int index = 0; index < mesh->patch_count; index++) {
         const Patch *patch = &mesh->patches[index];
-        if (patch->type == PATCH_EMPTY || patch->type == PATCH_CYCLIC) continue;
+        if (!patch_is_solved(patch)) continue;
         for (GlobalIndex face = patch->start; face < patch->start + patch->size; face++)
             assign_face(decomposition, part_of_cell[mesh->owner[face]], face);
     }

@@ -158,8 +158,7 @@ void decomposition_extract(const Decomposition *decomposition, int part, Subdoma
         .global_face = COPY(GlobalIndex, faces, internal),
         .global_boundary_face = COPY(GlobalIndex, faces + internal, count - internal),
     };
-    for (int axis = 0; axis < 3; axis++)
-        subdomain->solved_axis[axis] = decomposition->geometry->solved_axis[axis];
+    memcpy(subdomain->solved_axis, decomposition->geometry->solved_axis, sizeof subdomain->solved_axis);
     memcpy(subdomain->thin, decomposition->geometry->thin, sizeof subdomain->thin);
     extract_cells(decomposition, part, subdomain);
     extract_boundary(decomposition, subdomain);

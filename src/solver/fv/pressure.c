@@ -1,5 +1,6 @@
 #include "solver/fv/pressure.h"
 
+#include "cases/balance.h"
 #include "solver/fv/boundary.h"
 #include "solver/fv/method.h"
 
@@ -36,14 +37,8 @@ bool pressure_prepare(Flow *flow, Error *error) {
     const BoundaryFlow sum = sum_boundary_flow(flow);
     flow->pressure_fixed = sum.fixing_faces > 0;
     flow->balance_outflow = !flow->pressure_fixed && (sum.gross_flow > 0 || sum.free_area > 0);
-    if (flow->pressure_fixed || sum.free_area > 0 ||
-        fabs(sum.net_outflow) <= 0.01 * sum.gross_flow + 1e-6 * sum.speed_times_area)
-        return true;
-    return error_set(
-        error, ERROR_INPUT,
-        "the velocity is imposed on every boundary, and %.3g m3/s more flows %s; give the outlet a "
-        "fixed pressure and a zeroGradient velocity",
-        fabs(sum.net_outflow), sum.net_outflow > 0 ? "out than in" : "in than out");
+    return flow->pressure_fixed || sum.free_area > 0 ||
+           imposed_flow_check(sum.net_outflow, sum.gross_flow, sum.speed_times_area, error);
 }
 
 /* With no fixed pressure there is a solution only if as much leaves as enters. The free outflow takes up the
