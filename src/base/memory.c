@@ -60,14 +60,28 @@ void *memory_copy(const void *block, size_t count, size_t size) {
     return count ? memcpy(copy, block, count * size) : copy;
 }
 
-char *text_format(const char *format, ...) {
+char *text_format_list(const char *format, va_list arguments) {
     char *text = NULL;
+    if (vasprintf(&text, format, arguments) < 0) out_of_memory(strlen(format), 1);
+    return text;
+}
+
+char *text_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vasprintf(&text, format, arguments);
+    char *text = text_format_list(format, arguments);
     va_end(arguments);
-    if (length < 0) out_of_memory(strlen(format), 1);
     return text;
+}
+
+void text_append(char **text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *more = text_format_list(format, arguments), *longer = text_format("%s%s", *text, more);
+    va_end(arguments);
+    free(more);
+    free(*text);
+    *text = longer;
 }
 
 void memory_configure(void) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 
 /* None of these returns NULL: without memory the process says so and exits with status 1, which makes the
@@ -13,6 +14,10 @@ void *memory_reserve(size_t count, size_t size) __attribute__((malloc, returns_n
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *block, size_t count, size_t size) __attribute__((malloc, returns_nonnull));
 char *text_format(const char *format, ...) __attribute__((malloc, returns_nonnull, format(printf, 1, 2)));
+char *text_format_list(const char *format, va_list arguments)
+    __attribute__((returns_nonnull, format(printf, 1, 0)));
+/* Replaces *text, which is not NULL, with a longer one. */
+void text_append(char **text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Call once at start-up: large blocks then go back to the system when freed, which keeps set-up's memory
  * from adding to the solver's. */

@@ -203,6 +203,55 @@ static void a_patch_is_in_a_bounded_number_of_groups(void **state) {
     check_case(".", false, "at most 100 groups");
 }
 
+/* The small case, with `count` more walls that have no faces, and names of over 240 bytes. */
+static void write_case_with_walls(int count) {
+    scratch_write_case();
+    scratch_write("constant/polyMesh/boundary", "(inlet { type patch; nFaces 1; startFace 1; }\n"
+                                                "outlet { type patch; nFaces 1; startFace 2; }\n"
+                                                "sides { type wall; nFaces 8; startFace 3; }\n");
+    char *wall = text_format("w%0240d@ { type wall; nFaces 0; startFace 11; }", 0);
+    append_lines("constant/polyMesh/boundary", wall, count);
+    free(wall);
+    scratch_append("constant/polyMesh/boundary", ")");
+}
+
+static void matching_patches_against_conditions_is_bounded(void **state) {
+    (void)state;
+    write_case_with_walls(1000);
+    scratch_append("0/p", "boundaryField {");
+    append_lines("0/p", "\"a@.*\" { type zeroGradient; }", 1000);
+    scratch_append("0/p", "}");
+    check_case(".", false, "0/p:1: the patches are too many for its regular expressions");
+
+    write_case_with_walls(250);
+    scratch_append("0/p", "boundaryField {");
+    append_lines("0/p", "\"a@.*\" { type zeroGradient; }", 1000);
+    scratch_append("0/p", "}");
+    Case flow_case;
+    assert_true(load_case(".", (LoadOptions){0}, &flow_case, &(Error){0}));
+    case_destroy(&flow_case);
+}
+
+static void matching_patches_for_forces_is_bounded(void **state) {
+    (void)state;
+    write_case_with_walls(1000);
+    scratch_append("system/controlDict", "functions { drag { type forceCoeffs; dragDir (1 0 0); "
+                                         "liftDir (0 1 0); magUInf 1; Aref 1; patches (");
+    append_lines("system/controlDict", "\"a@.*\"", 1000);
+    scratch_append("system/controlDict", "); } }");
+    check_case(".", false, "system/controlDict:2: the patches are too many for its regular expressions");
+}
+
+static void a_log_has_a_bounded_number_of_iterations(void **state) {
+    (void)state;
+    scratch_write("log", "Exec : simpleFoam\nnProcs : 1\n");
+    append_lines("log", "ExecutionTime =1 ClockTime =1", 1000001);
+    FoamLog log;
+    Error error = {0};
+    assert_false(foam_log_read("log", &log, &error));
+    assert_contains(error.message, "more than 1000000 iterations");
+}
+
 static void yaml_is_bounded_and_its_aliases_are_not_expanded(void **state) {
     (void)state;
     scratch_write("case.yaml", "mesh: &all [*all, *all]\nviscosity: *all\n");
@@ -252,6 +301,9 @@ int main(void) {
         SCRATCH_TEST(what_stands_in_place_of_a_file_is_named),
         SCRATCH_TEST(values_that_overflow_are_refused),
         SCRATCH_TEST(a_patch_is_in_a_bounded_number_of_groups),
+        SCRATCH_TEST(matching_patches_against_conditions_is_bounded),
+        SCRATCH_TEST(matching_patches_for_forces_is_bounded),
+        SCRATCH_TEST(a_log_has_a_bounded_number_of_iterations),
         SCRATCH_TEST(yaml_is_bounded_and_its_aliases_are_not_expanded),
         SCRATCH_TEST(a_gmsh_mesh_needs_a_boundary),
         SCRATCH_TEST(gmsh_groups_may_not_multiply_the_elements),

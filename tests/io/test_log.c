@@ -66,6 +66,15 @@ static void crlf_and_a_cut_off_end_change_nothing(void **state) {
     assert_int_equal(log_read().last, 12);
 }
 
+static void a_carriage_return_alone_ends_a_line(void **state) {
+    (void)state;
+    run_append((Run){"simpleFoam", .line_end = "\r", .ranks = 2, .iterations = 12, .cpu = 0.25});
+    const FoamLog log = log_read();
+    assert_float_equal(log.seconds, 0.25, 1e-6);
+    assert_int_equal(log.ranks, 2);
+    assert_exactly(log.pressure_iterations, 7);
+}
+
 static void the_longest_start_counts(void **state) {
     (void)state;
     run_append((Run){"simpleFoam", .ranks = 1, .iterations = 12, .cpu = 1});
@@ -106,6 +115,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(set_up_and_writes_are_left_out),
         SCRATCH_TEST(crlf_and_a_cut_off_end_change_nothing),
+        SCRATCH_TEST(a_carriage_return_alone_ends_a_line),
         SCRATCH_TEST(the_longest_start_counts),
         SCRATCH_TEST(wall_time_counts_where_the_process_waited),
         SCRATCH_TEST(foam_run_must_be_steady_and_incompressible),

@@ -101,8 +101,17 @@ class ProcessorsTest(SystemTest):
         shutil.rmtree(case / "processor2")
         self.assert_refused(["run", case], "processor2", "missing")
 
+    def test_a_condition_has_a_bounded_number_of_values(self):
+        def case(count):
+            values = {f"value{number}": "uniform 1" for number in range(count)}
+            return decompose(write_case(self.scratch / f"cut{count}", (6, 4, 3),
+                                        overrides={"0/p": {"boundaryField": {"inlet": values}}}), 3, layer)
+        self.haloflow("check", case(64))
+        self.assert_refused(["run", case(65)], "processor0/0/p", "at most 64 entries of values")
+
     def test_collated_folders_are_refused_by_name(self):
         case = self.case("cut")
         (case / "processors4/constant").mkdir(parents=True)
         shutil.move(case / MESH, case / "processors4" / MESH)
-        self.assert_refused(["run", case], "processors4", "collated")
+        self.assert_refused(["run", case], "processors4", "collated", "reconstructParMesh -constant",
+                            "reconstructPar -withZero")

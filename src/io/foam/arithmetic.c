@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
-
 enum { MAX_DEPTH = 64, MAX_NAME = 256 };
 
 static const char NOT_ARITHMETIC[] = "is not plain arithmetic, and code is never run";

@@ -108,6 +108,7 @@ static const Entry *find_by_group(const Dictionary *boundary_field, const Entry 
 
 const Dictionary *condition_find(Reader *reader, const Dictionary *boundary_field, const Patch *patch,
                                  const Entry *described) {
+    if (!dictionary_check_matching(reader, boundary_field)) return NULL;
     if (!dictionary_find_literal(boundary_field, patch->name)) {
         const Entry *group = find_by_group(boundary_field, described);
         if (group) return group->dictionary;

@@ -4,6 +4,9 @@
 #include "io/foam/sections.h"
 #include "io/foam/values.h"
 
+/* Against the document's allowance, since each function object goes through the patches again. */
+enum { LOOK_UP_COST = 64 };
+
 /* Function objects that can alter the fields or the settings. All others only write. */
 static const char *const ALTERING_FUNCTIONS[] = {"coded", "limitFields", "setFlow", "setTimeStep",
                                                  "timeActivatedFileUpdate"};
@@ -20,29 +23,45 @@ static Vec3 read_direction(Reader *reader, const Dictionary *function, const cha
     return (Vec3){0};
 }
 
-static bool selects_patch(const Token *name, const regex_t *pattern, const Entry *patch) {
-    const char *candidate = patch->key;
-    for (int group = 0; candidate; candidate = patch_group(patch, group++))
-        if (token_is(name, candidate) || pattern_matches(pattern, candidate)) return true;
+/* The names and patterns of a list, as the keys of a dictionary that `document` owns. NULL after a refusal.
+ */
+static const Dictionary *read_selection(Reader *reader, Document *document, const Entry *names) {
+    Dictionary *selection =
+        dictionary_put_child(document, document->root, &(Entry){.key = "(patches)", .place = names->place});
+    for (int i = 0; i < names->token_count; i++) {
+        const Token *name = &names->tokens[i];
+        const char *fault = NULL;
+        const regex_t *pattern =
+            name->kind == LEXEME_STRING ? document_pattern(document, name->text, &fault) : NULL;
+        if (fault) {
+            entry_refuse(reader, names, "\"%.100s\" %s", name->text, fault);
+            return NULL;
+        }
+        if (!pattern && (name->text[0] == '$' || name->text[0] == '#')) {
+            entry_refuse(reader, names, "expected names or regular expressions");
+            return NULL;
+        }
+        dictionary_put(document, selection, &(Entry){.key = name->text, .pattern = pattern});
+    }
+    return selection;
+}
+
+static bool selects_patch(const Dictionary *selection, const Entry *patch) {
+    const char *name = patch->key;
+    for (int group = 0; name; name = patch_group(patch, group++)) {
+        dictionary_charge(selection, LOOK_UP_COST);
+        if (dictionary_find(selection, name)) return true;
+    }
     return false;
 }
 
 /* Returns whether any patch was marked. As in OpenFOAM, a name that matches none is no fault. */
 static bool mark_patches(Reader *reader, Document *document, const Entry *names, const Dictionary *boundary,
                          PatchSettings *patches) {
+    const Dictionary *selection = names && boundary ? read_selection(reader, document, names) : NULL;
     bool marked = false;
-    for (int i = 0; names && boundary && i < names->token_count; i++) {
-        const Token *name = &names->tokens[i];
-        const char *fault = NULL;
-        const regex_t *pattern =
-            name->kind == LEXEME_STRING ? document_pattern(document, name->text, &fault) : NULL;
-        if (fault) return entry_refuse(reader, names, "\"%.100s\" %s", name->text, fault);
-        if (!pattern && (name->text[0] == '$' || name->text[0] == '#'))
-            return entry_refuse(reader, names, "expected names or regular expressions");
-        for (int patch = 0; patch < boundary->count; patch++)
-            if (selects_patch(name, pattern, boundary->entries[patch]))
-                marked = patches[patch].in_force_coefficients = true;
-    }
+    for (int i = 0; selection && i < boundary->count && dictionary_check_matching(reader, selection); i++)
+        if (selects_patch(selection, boundary->entries[i])) marked = patches[i].in_force_coefficients = true;
     return marked;
 }
 

@@ -87,6 +87,15 @@ bool dictionary_matches(const Dictionary *dictionary, const regex_t *pattern, co
     return pattern_matches(pattern, name);
 }
 
+bool dictionary_check_matching(Reader *reader, const Dictionary *dictionary) {
+    return *dictionary->allowance >= -MATCH_COST * ((int64_t)MATCHED_NAMES_MIB << 20) ||
+           reader_refuse(
+               reader, dictionary->place,
+               "the patches are too many for its regular expressions, which go through more than %d "
+               "MiB of names; use patch groups, or fewer expressions",
+               MATCHED_NAMES_MIB);
+}
+
 bool token_is(const Token *token, const char *text) {
     return strcmp(token->text, text) == 0;
 }

@@ -66,6 +66,10 @@ void dictionary_charge_entry(const Dictionary *dictionary, const Entry *entry);
 bool dictionary_is_overdrawn(const Dictionary *dictionary);
 /* As pattern_matches, and charged. */
 bool dictionary_matches(const Dictionary *dictionary, const regex_t *pattern, const char *name);
+/* Once it is parsed, a document may overdraw by what it takes to match this many bytes of names. A loop over
+ * patches checks that at each turn. */
+enum { MATCHED_NAMES_MIB = 64 };
+bool dictionary_check_matching(Reader *reader, const Dictionary *dictionary);
 
 void document_create(const char *file, Document *document);
 void document_destroy(Document *document);

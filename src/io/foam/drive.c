@@ -28,8 +28,7 @@ static double mesh_extent(const Mesh *mesh) {
 }
 
 static Vec3 face_normal(const Mesh *mesh, GlobalIndex face) {
-    Vec3 area, centre;
-    measure_face(mesh, face, &area, &centre);
+    const Vec3 area = measure_face_area(mesh, face);
     return vec3_scale(area, 1 / vec3_length(area));
 }
 

@@ -54,8 +54,7 @@ static double faces_of_processors(const Reader *reader) {
 /* Where a case has two meshes and snappyHexMesh's cellLevel does not say which will be read, the smaller. */
 double foam_least_faces(const char *folder) {
     const Reader reader = {.folder = folder};
-    if (!reader_has_folder(&reader, "system") && !reader_has_folder(&reader, "constant"))
-        return stated_count(&reader, "faces", FACE_BYTES);
+    if (!reader_has_case(&reader)) return stated_count(&reader, "faces", FACE_BYTES);
     const double whole = stated_count(&reader, "constant/polyMesh/faces", FACE_BYTES);
     const bool has_whole = reader_has_file(&reader, "constant/polyMesh/faces");
     if (has_whole && (reader_has_file(&reader, "constant/polyMesh/cellLevel") ||

@@ -57,9 +57,7 @@ static void read_normal_velocity(Reader *reader, const Imposed *imposed, const M
     read_values(reader, imposed->values, 1, patch->size, speed);
     double patch_area = 0;
     for (GlobalIndex i = 0; i < patch->size; i++) {
-        Vec3 area;
-        Vec3 centre;
-        measure_face(mesh, patch->start + i, &area, &centre);
+        const Vec3 area = measure_face_area(mesh, patch->start + i);
         patch_area += vec3_length(area);
         velocity[i] = vec3_scale(area, speed[i] / imposed->divisor / vec3_length(area));
     }

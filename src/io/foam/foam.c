@@ -49,10 +49,6 @@ static void describe_patches(Reader *reader, const Dictionary *boundary, Case *f
     check_empty_patches(reader, boundary, mesh);
 }
 
-static bool is_case(const Reader *reader) {
-    return reader_has_folder(reader, "system") || reader_has_folder(reader, "constant");
-}
-
 static bool refuse_folder(const char *folder, Error *error) {
     return error_set(error, ERROR_INPUT, "%s is not an OpenFOAM case: it has no system or constant folder",
                      folder);
@@ -61,7 +57,7 @@ static bool refuse_folder(const char *folder, Error *error) {
 bool foam_read_case(const char *folder, bool substitute, Case *flow_case, Error *error) {
     *flow_case = (Case){0};
     Reader reader = {.folder = folder, .substitute = substitute};
-    if (!is_case(&reader)) return refuse_folder(folder, error);
+    if (!reader_has_case(&reader)) return refuse_folder(folder, error);
 
     Document boundary;
     const bool has_mesh = polymesh_read_in_case(&reader, &flow_case->mesh, &boundary);
@@ -93,7 +89,7 @@ bool foam_read_mesh(const char *folder, Mesh *mesh, Error *error) {
     *mesh = (Mesh){0};
     Reader reader = {.folder = folder};
     Document boundary;
-    if (is_case(&reader))
+    if (reader_has_case(&reader))
         polymesh_read_in_case(&reader, mesh, &boundary);
     else if (reader_has_file(&reader, "points") || reader_has_file(&reader, "faces"))
         polymesh_read(&reader, "", mesh, &boundary);

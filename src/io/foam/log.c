@@ -12,13 +12,13 @@
 
 enum { LINE_SIZE = 4096, WARMUP = 5, FEWEST_TIMED = 3, NEIGHBOURS = 5, RANKS_MAX = 1 << 24 };
 /* Logs shrink by about 10 times, and by far more only where one warning repeats. */
-enum { UNPACKED_ALLOWANCE_MIB = 64, UNPACKED_RATIO = 100, ITERATIONS_MAX = 10000000 };
+enum { UNPACKED_ALLOWANCE_MIB = 64, UNPACKED_RATIO = 100, ITERATIONS_MAX = 1000000 };
 
 /* Of seconds or of a solver's iterations. Sums of such numbers stay finite. */
-static const double largest_number = 1e12;
+static const double LARGEST_NUMBER = 1e12;
 
 /* ExecutionTime is CPU time in hundredths, and ClockTime wall time in whole seconds. */
-static const double cpu_step = 0.01, wall_step = 1;
+static const double CPU_STEP = 0.01, WALL_STEP = 1;
 
 typedef struct {
     double cpu, wall; /* when it ended */
@@ -59,7 +59,7 @@ static double number_after(const char *line, const char *label) {
     char *end;
     const double number = strtod(at, &end);
     /* A line may have been cut off within the number. */
-    return end > at && *end && number >= 0 && number <= largest_number ? number : NAN;
+    return end > at && *end && number >= 0 && number <= LARGEST_NUMBER ? number : NAN;
 }
 
 static bool is_simple_foam(const Start *start) {
@@ -142,6 +142,15 @@ static void line_read(Scan *scan, const char *line) {
     }
 }
 
+/* As gzgets, but a carriage return ends a line too. */
+static bool line_take(gzFile file, char line[LINE_SIZE]) {
+    int length = 0;
+    for (int byte = 0; byte != '\n' && byte != '\r' && length < LINE_SIZE - 1 && (byte = gzgetc(file)) >= 0;)
+        line[length++] = (char)byte;
+    line[length] = '\0';
+    return length > 0;
+}
+
 static bool file_scan(const char *path, Scan *scan, Error *error) {
     struct stat status;
     if (stat(path, &status) != 0) return error_set(error, ERROR_INPUT, "%s", strerror(errno));
@@ -151,8 +160,8 @@ static bool file_scan(const char *path, Scan *scan, Error *error) {
     if (!file) return error_set(error, ERROR_INPUT, "%s", strerror(errno));
     const int64_t limit = ((int64_t)UNPACKED_ALLOWANCE_MIB << 20) + UNPACKED_RATIO * (int64_t)status.st_size;
     for (char line[LINE_SIZE];
-         gztell(file) <= limit && scan->open.count <= ITERATIONS_MAX && gzgets(file, line, sizeof line);)
-        if (line[0] != '\n') line_read(scan, line);
+         gztell(file) <= limit && scan->open.count <= ITERATIONS_MAX && line_take(file, line);)
+        if (line[1]) line_read(scan, line);
     const bool too_large = gztell(file) > limit, too_long = scan->open.count > ITERATIONS_MAX;
     int code;
     gzerror(file, &code);
@@ -175,7 +184,7 @@ static double span_of(const Start *start, int index, bool wall) {
 
 /* A log does not mark its writes, but they stand out from the iterations around them. */
 static bool stands_out(const Start *start, int index, bool wall) {
-    const double span = span_of(start, index, wall), slack = 1.5 * (wall ? wall_step : cpu_step);
+    const double span = span_of(start, index, wall), slack = 1.5 * (wall ? WALL_STEP : CPU_STEP);
     int neighbours = 0, far_shorter = 0;
     for (int other = index - NEIGHBOURS; other <= index + NEIGHBOURS; other++) {
         if (other < 1 || other >= start->count || other == index) continue;
@@ -197,18 +206,18 @@ static bool window_take(const Start *start, FoamLog *log, Error *error) {
         sum.pressure += start->iterations[i].pressure;
         sum.transport += start->iterations[i].transport;
     }
-    if (log->timed < FEWEST_TIMED || sum.cpu < 5 * cpu_step)
+    if (log->timed < FEWEST_TIMED || sum.cpu < 5 * CPU_STEP)
         return error_set(error, ERROR_INPUT,
                          "it is too short to time: it has %d whole iterations, and needs %d that take %g s "
                          "or more after the first",
-                         start->count, FEWEST_TIMED, 5 * cpu_step);
+                         start->count, FEWEST_TIMED, 5 * CPU_STEP);
     /* Each unbroken stretch of iterations is known to one step of the clock. */
     const double steps = sqrt(start->count - skipped - log->timed + 1);
     log->first = skipped + 1;
     log->last = start->count;
-    log->wall_clock = sum.wall > 1.05 * sum.cpu + 2 * steps * wall_step;
+    log->wall_clock = sum.wall > 1.05 * sum.cpu + 2 * steps * WALL_STEP;
     const double seconds = log->wall_clock ? sum.wall : sum.cpu;
-    log->uncertainty = steps * (log->wall_clock ? wall_step : cpu_step) / seconds;
+    log->uncertainty = steps * (log->wall_clock ? WALL_STEP : CPU_STEP) / seconds;
     log->seconds = seconds / log->timed;
     log->pressure_iterations = sum.pressure / log->timed;
     log->transport_iterations = sum.transport / log->timed;

@@ -123,7 +123,6 @@ static char *expand_tag(const char *path) {
 }
 
 char *macro_expand_path(const Reader *reader, const Dictionary *scope, const char *path) {
-    static const char NAME_CHARACTERS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
     char *text = expand_tag(path);
     for (size_t done = 0; text && strchr(text + done, '$');) {
         const int head = (int)(strchr(text + done, '$') - text);

@@ -2,6 +2,8 @@
 
 #include "io/foam/dictionary.h"
 
+#define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+
 /* The entry that `macro`, with its $, names as seen from `scope`; NULL if there is none. A plain name is
  * sought outwards. Paths are written a/b, ../a and /a (or !a), or a.b, ..a and :a. Keys that are regular
  * expressions take part only `with_patterns`, as they do for a macro that stands alone. */

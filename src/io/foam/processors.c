@@ -286,7 +286,8 @@ bool processors_read_mesh(Reader *reader, Mesh *mesh, Document *boundary) {
     if (count == 0 && find_collated(reader, collated))
         return reader_refuse(
             reader, (Place){collated, 0},
-            "collated files are not supported: join the mesh with OpenFOAM's reconstructParMesh -constant");
+            "collated files are not supported: join the mesh with OpenFOAM's reconstructParMesh -constant, "
+            "and fields that are only there with reconstructPar -withZero");
     const Processors processors = {count, ALLOCATE(Shard, count), ALLOCATE(Document, count), mesh};
     reader->processors = COPY(Processors, &processors, 1);
     if (count > 0 && read_shards(reader, reader->processors) && stitch(reader, &processors, mesh, boundary))

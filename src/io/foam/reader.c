@@ -22,12 +22,11 @@ static char *describe(Place place, const char *text) {
 }
 
 bool reader_refuse(Reader *reader, Place place, const char *format, ...) {
-    char *cause = NULL;
     va_list arguments;
     va_start(arguments, format);
-    if (vasprintf(&cause, format, arguments) < 0) cause = NULL;
+    char *cause = text_format_list(format, arguments);
     va_end(arguments);
-    char *line = describe(place, cause ? cause : "out of memory");
+    char *line = describe(place, cause);
     /* A long name must not crowd out the cause, which follows it. */
     const size_t size = strlen(line);
     char *reason = size <= REASON_MAX_LENGTH ? text_format("\n  %s", line)
@@ -157,4 +156,8 @@ bool reader_has_folder(const Reader *reader, const char *folder) {
     const bool found = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     free(path);
     return found;
+}
+
+bool reader_has_case(const Reader *reader) {
+    return reader_has_folder(reader, "system") || reader_has_folder(reader, "constant");
 }

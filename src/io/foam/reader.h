@@ -64,3 +64,5 @@ const char *reader_explain_absence(const Reader *reader, const char *file);
 /* Of two names for one file, that which exists. If both or neither do, that which the case's solver reads. */
 const char *reader_choose(const Reader *reader, const char *older, const char *modular);
 bool reader_has_folder(const Reader *reader, const char *folder);
+/* Whether the reader's folder is a case, and not just a mesh. */
+bool reader_has_case(const Reader *reader);

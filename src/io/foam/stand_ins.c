@@ -1,6 +1,7 @@
 #include "io/foam/stand_ins.h"
 
 #include "base/memory.h"
+#include "cases/compose.h"
 #include "io/foam/values.h"
 
 #include <stdlib.h>
@@ -69,15 +70,9 @@ static double largest_speed(const Case *flow_case) {
 }
 
 static BoundaryKind turbulence_condition(const PatchSettings *patch, Field field, TurbulenceModel model) {
-    static const BoundaryKind AT_WALL[FIELD_COUNT] = {[FIELD_K] = BOUNDARY_ZERO_GRADIENT,
-                                                      [FIELD_OMEGA] = BOUNDARY_OMEGA_WALL,
-                                                      [FIELD_EPSILON] = BOUNDARY_EPSILON_WALL,
-                                                      [FIELD_NU_TILDA] = BOUNDARY_FIXED_VALUE,
-                                                      [FIELD_NUT] = BOUNDARY_NUTK_WALL};
     if (patch->kind[FIELD_U] == BOUNDARY_SLIP) return BOUNDARY_SLIP;
     if (patch->type == PATCH_GENERIC) return field == FIELD_NUT ? BOUNDARY_CALCULATED : BOUNDARY_INLET_OUTLET;
-    if (patch->type != PATCH_WALL) return patch->kind[FIELD_U];
-    return field == FIELD_NUT && !model_uses_field(model, FIELD_K) ? BOUNDARY_SPALDING_WALL : AT_WALL[field];
+    return patch->type == PATCH_WALL ? model_wall_condition(model, field) : patch->kind[FIELD_U];
 }
 
 void stand_in_turbulence(Reader *reader, const char *file, Field field, Case *flow_case) {

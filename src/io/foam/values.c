@@ -8,16 +8,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void describe_value(const Entry *entry, char *text, size_t size) {
+/* Its key and value. The caller frees it. */
+static char *describe_entry(const Entry *entry) {
+    char text[96] = "";
     size_t used = 0;
-    text[0] = '\0';
-    for (int i = 0; i < entry->token_count && used < size; i++) {
+    for (int i = 0; i < entry->token_count && used < sizeof text; i++) {
         const Token *token = &entry->tokens[i];
         const bool joined = token_is(token, ")") || (i > 0 && token_is(token - 1, "("));
         const bool units = token->kind == LEXEME_UNITS;
-        used += (size_t)snprintf(text + used, size - used, "%s%s%s%s", joined ? "" : " ", units ? "[" : "",
-                                 token->kind == LEXEME_CODE ? "#{...#}" : token->text, units ? "]" : "");
+        used +=
+            (size_t)snprintf(text + used, sizeof text - used, "%s%s%s%s", joined ? "" : " ", units ? "[" : "",
+                             token->kind == LEXEME_CODE ? "#{...#}" : token->text, units ? "]" : "");
     }
+    return text_format("%s%s", entry->key, text);
 }
 
 /* The first macro or directive that the parser left as it was. */
@@ -30,7 +33,7 @@ static const Token *find_unexpanded(const Entry *entry) {
 }
 
 bool entry_refuse(Reader *reader, const Entry *entry, const char *format, ...) {
-    char cause[320], value[96];
+    char cause[320];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
@@ -41,15 +44,10 @@ bool entry_refuse(Reader *reader, const Entry *entry, const char *format, ...) {
     else if (unexpanded)
         snprintf(cause, sizeof cause, "%.40s %s", unexpanded->text,
                  unexpanded->text[0] == '$' ? "is not defined" : "is not supported; write the value out");
-    describe_value(entry, value, sizeof value);
-    return reader_refuse(reader, entry->place, "%s%s: %s", entry->key, value, cause);
-}
-
-/* The caller frees it. */
-static char *describe_entry(const Entry *entry) {
-    char value[96];
-    describe_value(entry, value, sizeof value);
-    return text_format("%s%s", entry->key, value);
+    char *subject = describe_entry(entry);
+    reader_refuse(reader, entry->place, "%s: %s", subject, cause);
+    free(subject);
+    return false;
 }
 
 void entry_substitute(Reader *reader, const Entry *entry, const char *instead, const char *format, ...) {

@@ -121,14 +121,11 @@ void scanner_skip_reals(Scanner *scanner, int count) {
     for (int i = 0; i < count && !scanner->failed; i++) scanner_real(scanner);
 }
 
-int64_t scanner_check_count(Scanner *scanner, int64_t count, int numbers) {
+int64_t scanner_count(Scanner *scanner, int numbers) {
+    const int64_t count = scanner_size(scanner);
     const int64_t least_bytes = (int64_t)numbers * (scanner->binary ? 4 : 2);
-    if (count < 0 || count > (scanner->end - scanner->at) / least_bytes)
+    if (count > (scanner->end - scanner->at) / least_bytes)
         scanner_fail(scanner,
                      "a count of %" PRId64 " does not fit in the file, which is cut short or damaged", count);
     return scanner->failed ? 0 : count;
-}
-
-int64_t scanner_count(Scanner *scanner, int numbers) {
-    return scanner_check_count(scanner, scanner_size(scanner), numbers);
 }

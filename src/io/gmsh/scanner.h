@@ -30,6 +30,5 @@ int scanner_int(Scanner *scanner);
 int64_t scanner_size(Scanner *scanner);
 double scanner_real(Scanner *scanner);
 void scanner_skip_reals(Scanner *scanner, int count);
-/* Returns `count` if the rest of the file has room for so many items of `numbers` numbers each. */
-int64_t scanner_check_count(Scanner *scanner, int64_t count, int numbers);
+/* Reads a count, for which the rest of the file must have room at `numbers` numbers an item. */
 int64_t scanner_count(Scanner *scanner, int numbers);

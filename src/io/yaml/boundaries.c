@@ -58,12 +58,6 @@ static void set_kind(const Boundaries *boundaries, PatchType type, BoundaryKind 
     settings->kind[FIELD_U] = velocity_kind;
 }
 
-static Vec3 face_area(const Mesh *mesh, GlobalIndex face) {
-    Vec3 area, centre;
-    measure_face(mesh, face, &area, &centre);
-    return area;
-}
-
 static bool read_velocity(const Boundaries *boundaries, Vec3 *velocity) {
     const Item item = item_find(boundaries->item, "velocity");
     if (!item_vector(item, velocity)) return false;
@@ -80,7 +74,7 @@ static bool read_wall(Boundaries *boundaries) {
     if (vec3_length(velocity) == 0) return true;
     double speed = 0;
     for (GlobalIndex face = patch->start; face < patch->start + patch->size; face++) {
-        const Vec3 area = face_area(&flow_case->mesh, face);
+        const Vec3 area = measure_face_area(&flow_case->mesh, face);
         const Vec3 sliding =
             vec3_sub(velocity, vec3_scale(area, vec3_dot(velocity, area) / vec3_dot(area, area)));
         set_velocity(flow_case, face, sliding);
@@ -108,7 +102,7 @@ static bool set_inflow(Boundaries *boundaries, Vec3 velocity, double speed, bool
             "a parabolic profile needs one straight line, rectangle or disc, and '%s' is not one",
             patch->name);
     for (GlobalIndex i = 0; i < patch->size; i++) {
-        const Vec3 area = face_area(mesh, patch->start + i);
+        const Vec3 area = measure_face_area(mesh, patch->start + i);
         const Vec3 mean = vec3_sub(velocity, vec3_scale(area, speed / vec3_length(area)));
         const Vec3 value = vec3_scale(mean, weights ? weights[i] : 1);
         set_velocity(boundaries->flow_case, patch->start + i, value);
@@ -210,17 +204,11 @@ static void complete_turbulence(Case *flow_case, Turbulence start) {
     for (Field field = FIELD_K; field <= FIELD_NUT; field++) {
         if (!model_uses_field(flow_case->settings.model, field)) continue;
         const double value = flow_case->fields[field].uniform[0] = turbulence_value(start, field);
-        const BoundaryKind at_wall[FIELD_COUNT] = {
-            [FIELD_K] = BOUNDARY_ZERO_GRADIENT,
-            [FIELD_OMEGA] = BOUNDARY_OMEGA_WALL,
-            [FIELD_EPSILON] = BOUNDARY_EPSILON_WALL,
-            [FIELD_NU_TILDA] = BOUNDARY_FIXED_VALUE,
-            [FIELD_NUT] = model_uses_field(flow_case->settings.model, FIELD_K) ? BOUNDARY_NUTK_WALL
-                                                                               : BOUNDARY_SPALDING_WALL};
+        const BoundaryKind at_wall = model_wall_condition(flow_case->settings.model, field);
         for (int index = 0; index < flow_case->mesh.patch_count; index++) {
             const PatchSettings *patch = &flow_case->patches[index];
             if (patch->type == PATCH_WALL)
-                set_scalar(flow_case, index, field, at_wall[field], field >= FIELD_NU_TILDA ? 0 : value);
+                set_scalar(flow_case, index, field, at_wall, field >= FIELD_NU_TILDA ? 0 : value);
             else if (field == FIELD_NUT && patch->type != PATCH_EMPTY)
                 set_scalar(flow_case, index, field, BOUNDARY_CALCULATED, value);
             else if (patch->kind[FIELD_U] == BOUNDARY_INLET_OUTLET)

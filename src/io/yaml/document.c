@@ -141,15 +141,14 @@ bool item_refuse(Item item, const char *format, ...) {
     return error_set(item.document->error, ERROR_INPUT, "%s:%d: %s", item.document->path, item.line, cause);
 }
 
-bool item_refuse_name(Item item, const char *what, const char *word, const char *const *names, int count) {
+/* Refuses `word`, which is no `what`, and offers the nearest of `names`. */
+static bool item_refuse_name(Item item, const char *what, const char *word, const char *const *names,
+                             int count) {
     const char *nearest = nearest_name(word, names, count);
     if (nearest) return item_refuse(item, "there is no %s '%.300s'; did you mean '%s'?", what, word, nearest);
     char *list = text_format("%s", names[0]);
-    for (int i = 1; i < count && i <= NAMES_SHOWN; i++) {
-        char *longer = text_format("%s, %s", list, i < NAMES_SHOWN ? names[i] : "...");
-        free(list);
-        list = longer;
-    }
+    for (int i = 1; i < count && i <= NAMES_SHOWN; i++)
+        text_append(&list, ", %s", i < NAMES_SHOWN ? names[i] : "...");
     item_refuse(item, "there is no %s '%.300s'; the choices are %s", what, word, list);
     free(list);
     return false;

@@ -27,8 +27,6 @@ void document_close(Document *document);
 Item document_root(Document *document);
 
 bool item_refuse(Item item, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* Refuses `word`, which is no `what`, and offers the nearest of `names`. */
-bool item_refuse_name(Item item, const char *what, const char *word, const char *const *names, int count);
 
 /* Requires a mapping, in which each key is one of `keys` and comes once. `what` names such a key. */
 bool item_check_keys(Item item, const char *what, const char *const *keys, int count);

@@ -28,8 +28,7 @@ bool patch_is_flat(const PatchShape *shape) {
 Vec3 mesh_depth_direction(const Mesh *mesh) {
     const Patch *last = &mesh->patches[mesh->patch_count - 1];
     if (last->type != PATCH_EMPTY) return (Vec3){0};
-    Vec3 area, centre;
-    measure_face(mesh, last->start, &area, &centre);
+    const Vec3 area = measure_face_area(mesh, last->start);
     const double half = vec3_length(area) / 2;
     return (Vec3){fabs(area.x) > half, fabs(area.y) > half, fabs(area.z) > half};
 }
@@ -146,8 +145,7 @@ double *patch_parabola(const Mesh *mesh, const Patch *patch) {
     }
     double *weights = ALLOCATE(double, patch->size), mean = 0;
     for (GlobalIndex i = 0; i < patch->size; i++) {
-        Vec3 area, centre;
-        measure_face(mesh, patch->start + i, &area, &centre);
+        const Vec3 area = measure_face_area(mesh, patch->start + i);
         weights[i] = face_mean(mesh, patch->start + i, &profile);
         mean += weights[i] * vec3_length(area) / shape.area;
     }

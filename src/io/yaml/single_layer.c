@@ -7,8 +7,7 @@ static const double TOLERANCE = 1e-9;
 static bool faces_axis(const Mesh *mesh, const Patch *patch, int axis) {
     if (patch->size != mesh->cell_count && patch->size != 2 * mesh->cell_count) return false;
     for (GlobalIndex face = patch->start; face < patch->start + patch->size; face++) {
-        Vec3 area, centre;
-        measure_face(mesh, face, &area, &centre);
+        const Vec3 area = measure_face_area(mesh, face);
         if (fabs(vec3_component(area, axis)) < (1 - TOLERANCE) * vec3_length(area)) return false;
     }
     return true;
