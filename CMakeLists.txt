@@ -8,15 +8,17 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+option(BUILD_TESTING "Build the tests" ON)
+
 include(cmake/dependencies.cmake)
 include(cmake/flags.cmake)
 include(cmake/layers.cmake)
 if(HALOFLOW_MPI)
+  include(cmake/bench.cmake)
   include(cmake/install.cmake)
   include(cmake/package.cmake)
 endif()
 
-option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

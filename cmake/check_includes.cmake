@@ -1,11 +1,17 @@
 # cmake -DFILES=a.c,a.h -DALLOWED=base,mesh -DMPI=OFF -P check_includes.cmake
-# Fails if a file includes a header from outside the ALLOWED folders of src/, or MPI's unless MPI is on.
+# Fails if a file includes a header from outside the ALLOWED folders of src/, or, unless MPI is on, if it
+# includes or calls MPI or HDF5.
 cmake_minimum_required(VERSION 3.21)
 string(REPLACE "," ";" FILES "${FILES}")
 string(REPLACE "," ";" ALLOWED "${ALLOWED}")
 file(GLOB layers RELATIVE ${CMAKE_CURRENT_LIST_DIR}/../src ${CMAKE_CURRENT_LIST_DIR}/../src/*)
 
 foreach(file IN LISTS FILES)
+  # The headers of comm/ bring mpi.h to the layers that use them, so the calls themselves are sought.
+  file(STRINGS ${file} calls REGEX "(^|[^A-Za-z0-9_])(P?MPI_[A-Z]|H5[A-Z]*)[a-z][a-z0-9_]*\\(")
+  if(calls AND NOT MPI)
+    message(SEND_ERROR "${file} calls MPI or HDF5, which its layer may not: ${calls}")
+  endif()
   file(STRINGS ${file} lines REGEX "^[ \t]*#[ \t]*include")
   foreach(line IN LISTS lines)
     if(NOT line MATCHES "[\"<]([^\">]+)[\">]")
@@ -18,7 +24,7 @@ foreach(file IN LISTS FILES)
       message(SEND_ERROR "${file} includes ${header}, but its layer may not call MPI")
     elseif(header MATCHES "\\.\\./")
       message(SEND_ERROR "${file} includes ${header}: name headers from src/")
-    elseif(layer IN_LIST layers AND NOT folder IN_LIST ALLOWED)
+    elseif((layer IN_LIST layers OR line MATCHES "include[ \t]*\"") AND NOT folder IN_LIST ALLOWED)
       message(SEND_ERROR "${file} includes ${header}, but its layer may use only: ${ALLOWED}")
     endif()
   endforeach()

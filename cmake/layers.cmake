@@ -1,8 +1,9 @@
-# Makes `target` fail to build if a file in FOLDERS includes a header from outside ALLOWED.
+# Makes `target` fail to build if a file in FOLDERS includes a header from outside ALLOWED, or calls MPI
+# unless MPI is on.
 function(check_includes target)
   cmake_parse_arguments(CHECK "" "MPI" "FOLDERS;ALLOWED" ${ARGN})
   list(TRANSFORM CHECK_FOLDERS REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.[ch]")
-  file(GLOB files CONFIGURE_DEPENDS ${CHECK_FOLDERS})
+  file(GLOB files ${CHECK_FOLDERS})
   list(JOIN files "," joined_files)
   list(JOIN CHECK_ALLOWED "," allowed)
   set(script ${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake)
@@ -17,32 +18,45 @@ function(check_includes target)
   add_dependencies(${target} ${target}_includes)
 endfunction()
 
-# A library from the sources in FOLDERS, EXCEPT those named. It may include headers of the layers that it USES,
-# directly or through them, and mpi.h only if it is marked CALLS_MPI.
+# Every folder of src/ that holds C. Each layer takes its own from the list, and none may be left over.
+file(GLOB_RECURSE unclaimed_folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*.[ch])
+list(TRANSFORM unclaimed_folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES unclaimed_folders)
+list(REMOVE_ITEM unclaimed_folders solver/kernels)
+
+# A library from the sources in FOLDER and below it, but for the folders left APART and the files in EXCEPT. It
+# may include headers of the layers that it USES, directly or through them. Only with CALLS_MPI may it call MPI
+# or HDF5.
 function(add_layer name)
-  cmake_parse_arguments(LAYER "CALLS_MPI" "" "FOLDERS;EXCEPT;USES" ${ARGN})
-  list(TRANSFORM LAYER_FOLDERS REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  cmake_parse_arguments(LAYER "CALLS_MPI" "FOLDER" "APART;EXCEPT;USES" ${ARGN})
+  set(folders ${unclaimed_folders})
+  list(FILTER folders INCLUDE REGEX "^${LAYER_FOLDER}(/|$)")
+  list(REMOVE_ITEM folders "" ${LAYER_APART})
+  list(REMOVE_ITEM unclaimed_folders ${folders})
+  set(unclaimed_folders ${unclaimed_folders} PARENT_SCOPE)
+
+  list(TRANSFORM folders REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE patterns)
+  file(GLOB sources ${patterns})
   list(REMOVE_ITEM sources "" ${LAYER_EXCEPT})
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${LAYER_USES})
 
-  set(visible ${LAYER_FOLDERS})
+  set(visible ${folders})
   foreach(used IN LISTS LAYER_USES)
     list(APPEND visible ${visible_from_${used}})
   endforeach()
   list(REMOVE_DUPLICATES visible)
   set(visible_from_${name} ${visible} PARENT_SCOPE)
-  check_includes(${name} FOLDERS ${LAYER_FOLDERS} ALLOWED ${visible} MPI ${LAYER_CALLS_MPI})
+  check_includes(${name} FOLDERS ${folders} ALLOWED ${visible} MPI ${LAYER_CALLS_MPI})
 endfunction()
 
 include_directories(src)
-add_layer(base FOLDERS base USES m PkgConfig::JANSSON)
-add_layer(mesh FOLDERS mesh USES base)
-add_layer(partition FOLDERS partition USES mesh metis)
-add_layer(cases FOLDERS cases USES partition)
-add_layer(io FOLDERS io io/foam io/gmsh io/yaml USES cases ZLIB::ZLIB PkgConfig::YAML)
-add_layer(replay FOLDERS replay USES base)
+add_layer(base FOLDER base USES m PkgConfig::JANSSON)
+add_layer(mesh FOLDER mesh USES base)
+add_layer(partition FOLDER partition USES mesh metis)
+add_layer(cases FOLDER cases USES partition)
+add_layer(io FOLDER io APART io/hdf5 USES cases ZLIB::ZLIB PkgConfig::YAML)
+add_layer(replay FOLDER replay USES base)
 
 include(cmake/kernels.cmake)
 set(visible_from_kernels solver/kernels ${visible_from_cases})
@@ -58,25 +72,17 @@ if(NOT HALOFLOW_MPI)
   return()
 endif()
 
-add_layer(io_hdf5 CALLS_MPI FOLDERS io/hdf5 USES base parallel_hdf5 ZLIB::ZLIB)
-add_layer(comm CALLS_MPI FOLDERS comm USES partition replay MPI::MPI_C OpenMP::OpenMP_C)
-add_layer(solver FOLDERS solver solver/linear solver/fv solver/turbulence EXCEPT ${kernel_layout_sources}
-          USES cases comm kernels)
-add_layer(machine CALLS_MPI FOLDERS machine USES comm PkgConfig::HWLOC)
-add_layer(run CALLS_MPI FOLDERS run run/checkpoint run/prepared run/probe run/record
-          USES solver machine io io_hdf5)
-add_layer(study FOLDERS study study/advice study/compare study/estimate study/launch study/predict
-          study/records study/report study/slurm study/sweep USES run)
+add_layer(io_hdf5 CALLS_MPI FOLDER io/hdf5 USES base parallel_hdf5 ZLIB::ZLIB)
+add_layer(comm CALLS_MPI FOLDER comm USES partition replay MPI::MPI_C OpenMP::OpenMP_C)
+add_layer(solver FOLDER solver EXCEPT ${kernel_layout_sources} USES cases comm kernels)
+add_layer(machine CALLS_MPI FOLDER machine USES comm PkgConfig::HWLOC)
+add_layer(run CALLS_MPI FOLDER run USES solver machine io io_hdf5)
+add_layer(study FOLDER study USES run)
 include(cmake/report.cmake)
-add_layer(cli FOLDERS cli EXCEPT ${PROJECT_SOURCE_DIR}/src/cli/main.c USES study)
+add_layer(cli FOLDER cli EXCEPT ${PROJECT_SOURCE_DIR}/src/cli/main.c USES study)
+if(unclaimed_folders)
+  message(FATAL_ERROR "These are in no layer of cmake/layers.cmake: ${unclaimed_folders}")
+endif()
 
 add_executable(haloflow src/cli/main.c)
 target_link_libraries(haloflow PRIVATE cli)
-
-# For bench/simgrid.py.
-add_executable(simgrid_trace EXCLUDE_FROM_ALL bench/simgrid_trace.c)
-target_link_libraries(simgrid_trace PRIVATE run)
-
-# For bench/scale.py.
-add_executable(scale_run EXCLUDE_FROM_ALL bench/scale_run.c bench/scale_cluster.c bench/scale_history.c)
-target_link_libraries(scale_run PRIVATE run)

@@ -71,7 +71,7 @@ add_subdirectory(fuzz)
 # tests/system/test_NAME.py is the test system_NAME. They pin ranks and read clocks, so they run alone.
 file(GLOB system_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/system system/test_*.py)
 if(HALOFLOW_SANITIZE)
-  list(REMOVE_ITEM system_tests test_configure.py test_install.py)
+  list(REMOVE_ITEM system_tests test_configure.py test_install.py test_layers.py)
 endif()
 foreach(script IN LISTS system_tests)
   string(REGEX REPLACE "test_(.+)\\.py" "system_\\1" name ${script})
@@ -81,7 +81,3 @@ endforeach()
 set_tests_properties(system_report_page PROPERTIES SKIP_REGULAR_EXPRESSION "skipped 'Chromium is not installed'")
 set_tests_properties(system_slurm PROPERTIES SKIP_REGULAR_EXPRESSION "skipped 'Slurm cannot be started")
 set_tests_properties(system_fields_vtk PROPERTIES SKIP_REGULAR_EXPRESSION "skipped 'VTK is not installed'")
-
-# The benchmarks compile this themselves. It is here so that the strict warnings and the linters see it.
-add_executable(triad ${PROJECT_SOURCE_DIR}/bench/triad.c)
-target_link_libraries(triad PRIVATE OpenMP::OpenMP_C)

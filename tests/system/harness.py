@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -22,6 +23,11 @@ OPEN_MPI = os.environ.get("HALOFLOW_MPI_FAMILY") == "Open MPI"
 for inherited in [name for name in os.environ if name.startswith(("SLURM_", "SLURMD_", "PBS_", "AZ_BATCH_"))]:
     del os.environ[inherited]
 os.environ.pop("NCPUS", None)
+
+
+def build_cache():
+    """The CMake variables of the build that is being tested."""
+    return dict(re.findall(r"^(\w+):\w+=(.*)$", Path(BINARY).with_name("CMakeCache.txt").read_text(), re.M))
 
 
 def start(*arguments, ranks=None, cwd=None, env=None, memory=None):

@@ -1,15 +1,14 @@
 """Which MPI and HDF5 a configure takes, and which it refuses. Tiny libraries stand in for HDF5."""
 
 import os
-import re
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BINARY, ROOT
+from harness import ROOT, build_cache
 
-CACHE = dict(re.findall(r"^(\w+):\w+=(.*)$", (Path(BINARY).parent / "CMakeCache.txt").read_text(), re.M))
+CACHE = build_cache()
 MPICC, CC = CACHE["MPI_C_COMPILER"], CACHE["CMAKE_C_COMPILER"]
 OTHER_MPI = "MPICH" if CACHE["MPI_IS_OPEN_MPI"] else "Open MPI"
 

@@ -8,10 +8,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BINARY, ROOT, TIMEOUT, SystemTest, haloflow
+from harness import BINARY, ROOT, TIMEOUT, SystemTest, build_cache, haloflow
 
 BUILD = Path(BINARY).parent
-CACHE = dict(re.findall(r"^(\w+):\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.M))
+CACHE = build_cache()
 
 
 def run(*command, **options):
