@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,9 +11,7 @@ bool error_set(Error *error, ErrorKind kind, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    /* What is quoted from a damaged file must not send control codes to the terminal. */
-    for (char *c = error->message; *c; c++)
-        if (((unsigned char)*c < ' ' && *c != '\n' && *c != '\t') || *c == '\x7f') *c = '?';
+    text_disarm(error->message); /* it may quote a damaged file */
     error->kind = kind;
     return false;
 }

@@ -37,6 +37,20 @@ bool world_arrange(World *world, const WorldOptions *options, Error *error);
 /* Collective. Returns whether every rank succeeded; if not, all get the error of the first that failed.
  * Ranks sleep while they wait, so this may follow long work on one rank. */
 bool world_agree(const World *world, bool succeeded, Error *error);
+/* The same, for a question that has no error to pass on. */
+static inline bool world_all(const World *world, bool holds) {
+    return world_agree(world, holds, &(Error){0});
+}
+
+static inline int world_first_rank_of(const World *world, int node) {
+    int rank = 0;
+    while (world->node_of_rank[rank] != node) rank++;
+    return rank;
+}
+
+static inline bool world_leads_node(const World *world) {
+    return world_first_rank_of(world, world->node_of_rank[world->rank]) == world->rank;
+}
 
 /* Collective. From rank 0. */
 void world_broadcast(const World *world, void *data, int bytes);

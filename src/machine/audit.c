@@ -3,6 +3,7 @@
 #include "machine/audit.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "machine/checks.h"
 #include "machine/counters.h"
 #include "machine/pace.h"
@@ -34,16 +35,10 @@ struct Audit {
     HostFacts *host; /* on the first rank of each node */
 };
 
-static int first_rank_of(const World *world, int node) {
-    int rank = 0;
-    while (world->node_of_rank[rank] != node) rank++;
-    return rank;
-}
-
 Audit *audit_begin(const World *world) {
     Audit *audit = ALLOCATE(Audit, 1);
     *audit = (Audit){.world = world, .watches = ALLOCATE(Watch, world->threads)};
-    if (first_rank_of(world, world->node_of_rank[world->rank]) == world->rank) {
+    if (world_leads_node(world)) {
         audit->host = ALLOCATE(HostFacts, 1);
         counters_read_host("", &audit->host->counters);
     }
@@ -111,7 +106,7 @@ static void receive_hosts(const Audit *audit, Facts *facts) {
     facts->host_count = 1;
     for (int node = 1; node < world->node_count; node++) {
         HostFacts *next = &facts->hosts[facts->host_count];
-        world_receive(world, first_rank_of(world, node), next, sizeof *next);
+        world_receive(world, world_first_rank_of(world, node), next, sizeof *next);
         int host = 0;
         while (!is_same_host(&facts->hosts[host], next)) host++;
         facts->host_count += host == facts->host_count;
@@ -155,7 +150,7 @@ static void add_to_record(const World *world, const Facts *facts, json_t *record
     for (int rank = 0; rank < world->rank_count && rank < (int)json_array_size(ranks); rank++)
         add_placement(facts, rank, json_array_get(ranks, rank));
     for (int node = 0; node < world->node_count && node < (int)json_array_size(nodes); node++)
-        add_hardware(&facts->hosts[facts->ranks[first_rank_of(world, node)].host].topology,
+        add_hardware(&facts->hosts[facts->ranks[world_first_rank_of(world, node)].host].topology,
                      json_array_get(nodes, node));
 }
 
@@ -187,23 +182,28 @@ void audit_record(const Audit *audit, const AuditLoad *load, json_t *record) {
     free(facts.threads);
 }
 
-static const char *text_at(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
+void audit_print_heading(FILE *stream, const json_t *findings, const json_t *unchecked) {
+    if (json_array_size(findings) > 0)
+        fputs("\nFindings\n", stream);
+    else if (json_array_size(unchecked) > 0)
+        fputs("\nThe audit is incomplete. The checks that it could make found nothing wrong.\n", stream);
+    else
+        fputs("\nThe audit found nothing wrong.\n", stream);
 }
 
 void audit_print(FILE *stream, const json_t *record) {
     const json_t *findings = json_object_get(record, "findings"),
                  *unchecked = json_object_get(record, "unchecked");
     if (!findings) return;
-    fputs(json_array_size(findings) > 0 ? "\nFindings\n" : "\nThe audit found nothing wrong.\n", stream);
+    audit_print_heading(stream, findings, unchecked);
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *finding = json_array_get(findings, i);
-        fprintf(stream, "  %s: %s\n    Fix: %s\n", text_at(finding, "id"), text_at(finding, "evidence"),
-                text_at(finding, "fix"));
+        fprintf(stream, "  %s: %s\n    Fix: %s\n", json_text_at(finding, "id"),
+                json_text_at(finding, "evidence"), json_text_at(finding, "fix"));
     }
     for (size_t i = 0; i < json_array_size(unchecked); i++) {
         const json_t *entry = json_array_get(unchecked, i);
-        fprintf(stream, "Not checked for %s: %s.\n", text_at(entry, "id"), text_at(entry, "reason"));
+        fprintf(stream, "Not checked for %s: %s.\n", json_text_at(entry, "id"),
+                json_text_at(entry, "reason"));
     }
 }

@@ -42,3 +42,6 @@ void audit_record(const Audit *audit, const AuditLoad *load, json_t *record);
 
 /* Prints findings[] and unchecked[] of any record that has them. */
 void audit_print(FILE *stream, const json_t *record);
+
+/* The line that comes before such lists. */
+void audit_print_heading(FILE *stream, const json_t *findings, const json_t *unchecked);

@@ -1,9 +1,9 @@
 /* A rank or host that holds the others up. */
 
 #include "base/memory.h"
+#include "base/quantile.h"
 #include "base/units.h"
 #include "machine/checks.h"
-#include "machine/pace.h"
 #include "machine/topology.h"
 
 #include <math.h>
@@ -59,7 +59,7 @@ static double usual_cost(const Facts *facts, int host, bool on_host, const RankF
             like->pace.work < 1.5 * other->pace.work)
             costs[count++] = other->pace.seconds_per_byte;
     }
-    const double cost = count > 0 ? pace_quantile(costs, count, 0.5) : (double)NAN;
+    const double cost = numbers_median(costs, count);
     free(costs);
     return cost;
 }

@@ -90,3 +90,12 @@ typedef struct {
     RankFacts *ranks;
     ThreadFacts *threads; /* by rank, then thread */
 } Facts;
+
+int facts_ranks_on(const Facts *facts, int host);
+/* The CPUs that a rank's threads are bound to, and those that a host's were seen on. */
+cpu_set_t facts_rank_cpus(const Facts *facts, int rank);
+cpu_set_t facts_used_cpus(const Facts *facts, int host);
+/* It has no more cores than threads, or a part of the host to itself. */
+bool facts_is_pinned(const Facts *facts, int rank);
+/* It was stopped in more than one period in twenty. */
+bool facts_is_throttled(const Quota *quota);

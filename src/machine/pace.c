@@ -1,22 +1,11 @@
 #include "machine/pace.h"
 
 #include "base/memory.h"
+#include "base/quantile.h"
 
 #include <stdlib.h>
 
 enum { STRETCH_COUNT = 5 };
-
-static int compare_numbers(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
-double pace_quantile(double *values, int count, double fraction) {
-    qsort(values, count, sizeof *values, compare_numbers);
-    const double position = fraction * (count - 1);
-    const int below = (int)position, above = below + 1 < count ? below + 1 : below;
-    return values[below] + (position - below) * (values[above] - values[below]);
-}
 
 static double usual_off_cpu_share(const LedgerEntry *entries, int count) {
     double seconds[STRETCH_COUNT] = {0}, shares[STRETCH_COUNT] = {0};
@@ -26,7 +15,7 @@ static double usual_off_cpu_share(const LedgerEntry *entries, int count) {
     }
     for (int i = 0; i < STRETCH_COUNT; i++)
         if (seconds[i] > 0) shares[i] /= seconds[i];
-    return pace_quantile(shares, STRETCH_COUNT, 0.5);
+    return numbers_median(shares, STRETCH_COUNT);
 }
 
 Pace pace_measure(const LedgerEntry *entries, int count) {
@@ -43,7 +32,7 @@ Pace pace_measure(const LedgerEntry *entries, int count) {
             costs[i] =
                 ledger_entry_time(entry, CATEGORY_COMPUTE) * (1 - entry->off_cpu / entry->seconds) / work;
     }
-    pace.seconds_per_byte = pace_quantile(costs, count, 0.25);
+    pace.seconds_per_byte = numbers_quantile(costs, count, 0.25);
     pace.off_cpu_share = usual_off_cpu_share(entries, count);
     free(costs);
     return pace;

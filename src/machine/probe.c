@@ -4,19 +4,7 @@
 #include "comm/wait.h"
 #include "machine/probe_steps.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-static int number_compare(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
-double probe_median(double *values, int count) {
-    if (count == 0) return NAN;
-    qsort(values, count, sizeof *values, number_compare);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
 
 int probe_fill_ranks(int node_ranks, int fill) {
     if (fill >= PROBE_FILLS_MAX || (fill > 0 && 1 << (fill - 1) >= node_ranks)) return 0;

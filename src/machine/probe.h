@@ -46,6 +46,3 @@ int probe_fill_ranks(int node_ranks, int fill);
 /* Collective. `pace` scales every time limit; 1 takes a few seconds. Only rank 0 gets the figures; the
  * others' probe->ranks is NULL. With `pace` 0 it only describes the machines. */
 void probe_measure(const World *world, double pace, Probe *probe);
-
-/* Sorts `values`. Of an even number it gives the mean of the middle two, and of none NaN. */
-double probe_median(double *values, int count);

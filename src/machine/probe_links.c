@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/quantile.h"
 #include "comm/wait.h"
 #include "machine/probe_steps.h"
 
@@ -128,7 +129,7 @@ static double pair_time(const Pair *pair, Exchange exchange, int bytes, int wind
         samples[count++] = (exchange == EXCHANGE_POST ? posting : batch) / order.repeats;
         if (batch < limit / BATCHES) order.repeats *= 2;
     } while (count < SAMPLES_MAX && clock_now() < deadline);
-    return probe_median(samples, count);
+    return numbers_median(samples, count);
 }
 
 static void curve_lead(const Pair *pair, ProbeLink *link) {

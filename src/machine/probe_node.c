@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/quantile.h"
 #include "machine/probe_steps.h"
 
 #include <hwloc.h>
@@ -60,7 +61,7 @@ static double triad_bandwidth(double *arrays, size_t length, double seconds) {
         triad_pass(arrays, arrays + length, arrays + 2 * length, length);
         samples[count++] = clock_now() - start;
     }
-    return TRIAD_BYTES * (double)length / probe_median(samples, count);
+    return TRIAD_BYTES * (double)length / numbers_median(samples, count);
 }
 
 void probe_memory(const ProbeSeat *seat, ProbeRank *own) {
@@ -105,7 +106,7 @@ void probe_core(const ProbeSeat *seat, ProbeRank *own) {
         now = clock_now();
         quanta[count++] = now - before;
     } while (count < QUANTA_MAX && now < start + core_seconds * seat->pace);
-    const double typical = probe_median(quanta, count);
+    const double typical = numbers_median(quanta, count);
     own->core_speed = 2.0 * CHAINS * QUANTUM_STEPS / typical;
     own->lost_fraction = fmax(0, 1 - typical * count / (now - start));
     own->longest_interruption = quanta[count - 1] - typical;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/quantile.h"
 #include "comm/wait.h"
 #include "machine/probe_steps.h"
 
@@ -34,7 +35,7 @@ static double reduction_time(const ProbeSeat *seat, MPI_Comm group, int count) {
         for (int i = 0; i < BATCH; i++) reduce(seat->world, group, values, count);
         samples[taken++] = (clock_now() - start) / BATCH;
     }
-    return probe_median(samples, taken);
+    return numbers_median(samples, taken);
 }
 
 static void group_measure(const ProbeSeat *seat, int ranks, Probe *probe) {

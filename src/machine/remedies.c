@@ -1,7 +1,6 @@
 #include "machine/remedies.h"
 
 #include "base/memory.h"
-#include "machine/checks.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "study/trace_export.h"
 
 #include "base/memory.h"
+#include "base/quantile.h"
 #include "comm/comm.h"
 
 #include <errno.h>
@@ -23,11 +24,6 @@ typedef struct {
 
 static double nanoseconds(const TraceEvent *event) {
     return round(1e9 * event->seconds);
-}
-
-static int compare_numbers(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
 }
 
 /* When the rank left each of its first collectives, on its own clock. Returns how many there were. */
@@ -51,7 +47,7 @@ static double *track_starts(const Trace *trace) {
     for (int rank = 1; rank < trace->rank_count; rank++) {
         const size_t count = collective_exits(trace, rank, leads, first_count);
         for (size_t i = 0; i < count; i++) leads[i] = first[i] - leads[i];
-        qsort(leads, count, sizeof *leads, compare_numbers);
+        numbers_sort(leads, (int)count);
         starts[rank] = count > 0 ? leads[count / 2] : 0;
         earliest = fmin(earliest, starts[rank]);
     }

@@ -63,6 +63,11 @@ class AuditTest(SystemTest):
         self.assertIn("no-pinning", self.planted(record))
         self.assertEqual([rank["pinned"] for rank in record["ranks"]], [False, False])
 
+    def test_a_run_too_short_to_judge_claims_no_clean_audit(self):
+        printed = self.haloflow("run", "cavity", "--cells", 512, "--iterations", 2).stdout
+        self.assertNotIn("The audit found nothing wrong", printed)
+        self.assertIn("Not checked for slow-rank: fewer than 5", printed)
+
     def test_one_rank_needs_no_pinning(self):
         self.assertEqual(self.planted(self.run_on([CPUS])[1]), [])
 

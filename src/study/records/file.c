@@ -9,39 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* The bytes that the control character at the start of UTF-8 text takes, or 0. */
-static int control_length(const char *text) {
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] == 0xC2 && bytes[1] >= 0x80 && bytes[1] < 0xA0) return 2;
-    return (bytes[0] < ' ' && bytes[0] != '\t' && bytes[0] != '\n') || bytes[0] == 0x7F;
-}
-
-static bool has_control(const char *text) {
-    while (*text && !control_length(text)) text++;
-    return *text != '\0';
-}
-
-static void text_disarm(char *text) {
-    for (; *text; text++) memset(text, '?', (size_t)control_length(text));
-}
-
-void record_texts_disarm(json_t *value) {
-    if (json_is_string(value) && has_control(json_string_value(value))) {
-        char *text = text_format("%s", json_string_value(value));
-        text_disarm(text);
-        json_string_set(value, text);
-        free(text);
-    }
-    for (size_t i = 0; i < json_array_size(value); i++) record_texts_disarm(json_array_get(value, i));
-    for (void *at = json_object_iter(value), *next; at; at = next) {
-        next = json_object_iter_next(value, at);
-        if (has_control(json_object_iter_key(at)))
-            json_object_del(value, json_object_iter_key(at));
-        else
-            record_texts_disarm(json_object_iter_value(at));
-    }
-}
-
 static json_t *file_parse(const char *path, Error *error) {
     struct stat status;
     json_error_t problem;
@@ -83,7 +50,7 @@ json_t *record_file_read(const char *folder, const char *name, RecordCheck *chec
     /* A study's settings must compare equal to the command's, and are printed only as JSON. */
     json_t *settings =
         check == record_check_study ? json_deep_copy(json_object_get(record, "settings")) : NULL;
-    record_texts_disarm(record);
+    json_texts_disarm(record);
     if (settings) json_object_set_new(record, "settings", settings);
     return record;
 }

@@ -7,7 +7,3 @@
 /* Returns the content of `folder`/`name`, which the caller owns. Refuses one that is damaged or of a newer
  * format, with its file, and returns NULL. */
 json_t *record_file_read(const char *folder, const char *name, RecordCheck *check, Error *error);
-
-/* Records travel, and their texts are printed. This puts '?' for what a terminal would obey, and drops a
- * member whose key holds such a thing. Tabs and line ends stay. */
-void record_texts_disarm(json_t *value);

@@ -1,6 +1,5 @@
 // The page's first words: the advice, where the time goes, and what the audit found.
 
-const CURVE_TITLES = {filling_a_node: 'Filling one node', adding_nodes: 'Adding nodes'};
 const NOISY_SPREAD = 0.1;
 
 function splitSentence(point) {
@@ -45,8 +44,9 @@ function auditSentence(model) {
     }
     const audited = record => record && record.unchecked;
     if (!model.studies.every(study => audited(study.probe) || study.details.some(audited))) return null;
-    return paragraph('The audit found nothing wrong',
-        unchecked.length && ['; ', link(`${counted(unchecked.length, 'check')} could not be made`)], '.');
+    if (!unchecked.length) return paragraph('The audit found nothing wrong.');
+    return paragraph('The audit is incomplete: ', link(`${counted(unchecked.length, 'check')} could not be made`),
+        '. The others found nothing wrong.');
 }
 
 function caveats({points, studies}) {
@@ -69,6 +69,8 @@ function caveats({points, studies}) {
             (untimed.every(point => point.oversubscribed) ? ' (more ranks × threads than cores).' : '.'),
         sharing.length && `The launcher left cores idle and put ranks on the same ones for ${names(sharing)}: ` +
             'that time is the cost of the binding, not a timing of the machine.',
+        studies.some(study => sweepList(study, 'machines').some(machine => machine.hardware_varies)) &&
+            'Some repeats of the measured study ran on unlike hardware, so the predictions mix machines.',
         noisy.length && `Repeats differ by more than ${formatPercent(NOISY_SPREAD)} for ${names(noisy)}: ` +
             'the machine may have been busy.',
     ].map(text => text && note(text));
