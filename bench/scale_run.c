@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "run/prepared/prepared.h"
 #include "run/record/record.h"
+#include "run/record/run_files.h"
 #include "run/record/save.h"
 #include "scale_cluster.h"
 #include "scale_history.h"
@@ -69,7 +70,7 @@ static bool rank_finish(const Script *script, const World *world, const OutFolde
     History history;
     script_play(script, world, &history);
     record_complete(record, world, script->options, &history, 0);
-    const bool saved = save_run(world, folder, record, &history, error);
+    const bool saved = run_files_save(world, folder, record, &history, NULL, error);
     history_destroy(&history);
     return saved;
 }
@@ -110,9 +111,7 @@ int main(int count, char **arguments) {
 
     memory_configure();
     World world = cluster_create(rank_count);
-    Script script = {.options = &options,
-
-                     .ranks = ALLOCATE(RankShare, rank_count)};
+    Script script = {.options = &options, .ranks = ALLOCATE(RankShare, rank_count)};
     json_t *record = record_create(&options);
     OutFolder folder = {0};
     Error error = {0};

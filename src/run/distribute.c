@@ -49,9 +49,7 @@ static void stopwatch_lap(Stopwatch *stopwatch, const char *step) {
 static bool cut_case(WholeCase *whole, json_t *record, Stopwatch *stopwatch, Error *error) {
     const Case *flow_case = &whole->flow_case;
     const Layout layout = whole->cutting->layout;
-    if (!(whole->cutting->own ? partition_mesh_as_own : partition_mesh)(&flow_case->mesh, &layout,
-                                                                        &whole->part_of_cell, error))
-        return false;
+    if (!cutting_apply(whole->cutting, &flow_case->mesh, &whole->part_of_cell, error)) return false;
     json_object_update_new(record, partition_record_create(flow_case, whole->cutting, whole->part_of_cell));
     stopwatch_lap(stopwatch, "partition");
 

@@ -111,9 +111,8 @@ PartsOutcome distribute_prepared(const World *world, const RunOptions *options, 
     if (!finding.found) return PARTS_NOT_PREPARED;
 
     const char *folder = finding.in_case ? options->case_name : options->prepared;
-    Error unused = {0};
     PartsOutcome outcome = PARTS_READ;
-    if (!world_agree(world, prepared_folder_holds(folder, cutting), &unused)) {
+    if (!world_all(world, prepared_folder_holds(folder, cutting))) {
         if (world->rank == 0)
             fprintf(stderr, "Not every node sees %s, so rank 0 cuts the kept case.\n", folder);
         outcome = PARTS_NOT_PREPARED;

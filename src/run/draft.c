@@ -10,9 +10,7 @@
 /* Rank 0 writes for all where MPI-IO would not do: nodes may not share the folder, its collectives spin when
  * CPUs are short, and it takes what comes before a colon for the name of a file system. */
 static bool can_write_together(const World *world, const char *draft) {
-    Error unused = {0};
-    return world_agree(world, !world->oversubscribed && !strchr(draft, ':') && access(draft, W_OK) == 0,
-                       &unused);
+    return world_all(world, !world->oversubscribed && !strchr(draft, ':') && access(draft, W_OK) == 0);
 }
 
 /* HDF5 1.10 crashes at exit if it could not close a file, so a full disk must be found before it starts. */

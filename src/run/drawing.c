@@ -21,9 +21,17 @@ typedef struct {
     size_t capacity[DRAWING_LIST_COUNT];
 } Pen;
 
+int drawing_list_width(DrawingList list) {
+    return list == DRAWING_POINTS || list == DRAWING_CENTRES ? 3 : 1;
+}
+
+StoredType drawing_list_type(DrawingList list) {
+    if (list == DRAWING_POINTS || list == DRAWING_CENTRES) return STORED_DOUBLE;
+    return list == DRAWING_TYPES ? STORED_UINT8 : STORED_INT64;
+}
+
 size_t drawing_item_size(DrawingList list) {
-    if (list == DRAWING_POINTS || list == DRAWING_CENTRES) return sizeof(Vec3);
-    return list == DRAWING_TYPES ? sizeof(uint8_t) : sizeof(int64_t);
+    return drawing_list_width(list) * stored_type_size(drawing_list_type(list));
 }
 
 void drawing_destroy(Drawing *drawing) {

@@ -3,6 +3,7 @@
 /* One rank's cells as VTK describes them. Only a run that writes its fields has one. */
 
 #include "comm/world.h"
+#include "io/hdf5/types.h"
 #include "mesh/geometry.h"
 #include "mesh/shapes.h"
 #include "partition/decomposition.h"
@@ -29,6 +30,9 @@ typedef struct {
 
 void drawing_destroy(Drawing *drawing);
 
+StoredType drawing_list_type(DrawingList list);
+/* The numbers in an item. */
+int drawing_list_width(DrawingList list);
 size_t drawing_item_size(DrawingList list);
 
 /* Draws the cells of each rank's threads, from the last rank to the first. `take` owns each drawing. */

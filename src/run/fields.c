@@ -54,7 +54,7 @@ void fields_take(Fields *fields, int thread, const Solver *solver) {
 /* A dataset: the ranks' rows, one after another. */
 typedef struct {
     char name[64];
-    ListType type;
+    StoredType type;
     int width;
     int64_t rows;
     const void *values;
@@ -72,19 +72,17 @@ typedef struct {
 
 static const struct {
     const char *name, *length_name;
-    ListType type;
-    int width;
 } LISTS[DRAWING_LIST_COUNT] = {
-    [DRAWING_POINTS] = {"Points", "NumberOfPoints", LIST_DOUBLE, 3},
-    [DRAWING_TYPES] = {"Types", "NumberOfCells", LIST_UINT8, 1},
-    [DRAWING_CONNECTIVITY] = {"Connectivity", "NumberOfConnectivityIds", LIST_INT64, 1},
-    [DRAWING_OFFSETS] = {"Offsets", NULL, LIST_INT64, 1},
-    [DRAWING_CELLS] = {"CellData/cell", NULL, LIST_INT64, 1},
-    [DRAWING_CENTRES] = {"CellData/centre", NULL, LIST_DOUBLE, 3},
-    [DRAWING_FACE_CONNECTIVITY] = {"FaceConnectivity", "NumberOfFaceConnectivityIds", LIST_INT64, 1},
-    [DRAWING_FACE_OFFSETS] = {"FaceOffsets", NULL, LIST_INT64, 1},
-    [DRAWING_POLYHEDRON_FACES] = {"PolyhedronToFaces", "NumberOfPolyhedronToFaceIds", LIST_INT64, 1},
-    [DRAWING_POLYHEDRON_OFFSETS] = {"PolyhedronOffsets", NULL, LIST_INT64, 1},
+    [DRAWING_POINTS] = {"Points", "NumberOfPoints"},
+    [DRAWING_TYPES] = {"Types", "NumberOfCells"},
+    [DRAWING_CONNECTIVITY] = {"Connectivity", "NumberOfConnectivityIds"},
+    [DRAWING_OFFSETS] = {"Offsets", NULL},
+    [DRAWING_CELLS] = {"CellData/cell", NULL},
+    [DRAWING_CENTRES] = {"CellData/centre", NULL},
+    [DRAWING_FACE_CONNECTIVITY] = {"FaceConnectivity", "NumberOfFaceConnectivityIds"},
+    [DRAWING_FACE_OFFSETS] = {"FaceOffsets", NULL},
+    [DRAWING_POLYHEDRON_FACES] = {"PolyhedronToFaces", "NumberOfPolyhedronToFaceIds"},
+    [DRAWING_POLYHEDRON_OFFSETS] = {"PolyhedronOffsets", NULL},
 };
 
 static void add(Contents *contents, const char *group, const char *name, Dataset dataset) {
@@ -93,7 +91,7 @@ static void add(Contents *contents, const char *group, const char *name, Dataset
 }
 
 static void add_length(Contents *contents, const char *name, DrawingList list) {
-    add(contents, "", name, (Dataset){"", LIST_INT64, 1, 1, &contents->lengths[list]});
+    add(contents, "", name, (Dataset){"", STORED_INT64, 1, 1, &contents->lengths[list]});
 }
 
 static void list_contents(const World *world, const Fields *fields, bool polyhedra, Contents *contents) {
@@ -101,7 +99,7 @@ static void list_contents(const World *world, const Fields *fields, bool polyhed
     for (DrawingList list = 0; list < (polyhedra ? DRAWING_LIST_COUNT : DRAWING_FACE_CONNECTIVITY); list++) {
         const int64_t rows = contents->lengths[list] = (int64_t)drawing->length[list];
         add(contents, "", LISTS[list].name,
-            (Dataset){"", LISTS[list].type, LISTS[list].width, rows, drawing->list[list]});
+            (Dataset){"", drawing_list_type(list), drawing_list_width(list), rows, drawing->list[list]});
         if (LISTS[list].length_name) add_length(contents, LISTS[list].length_name, list);
     }
     if (polyhedra) add_length(contents, "NumberOfFaces", DRAWING_POLYHEDRON_FACES);
@@ -109,11 +107,11 @@ static void list_contents(const World *world, const Fields *fields, bool polyhed
     const int64_t cells = contents->lengths[DRAWING_CELLS];
     contents->ranks = ALLOCATE(int32_t, cells);
     for (int64_t cell = 0; cell < cells; cell++) contents->ranks[cell] = world->rank;
-    add(contents, "CellData/", "rank", (Dataset){"", LIST_INT32, 1, cells, contents->ranks});
+    add(contents, "CellData/", "rank", (Dataset){"", STORED_INT32, 1, cells, contents->ranks});
     for (Field field = 0; field < FIELD_COUNT; field++)
         if (fields->values[field])
             add(contents, "CellData/", field_name(field),
-                (Dataset){"", LIST_DOUBLE, field_components(field), cells, fields->values[field]});
+                (Dataset){"", STORED_DOUBLE, field_components(field), cells, fields->values[field]});
 }
 
 static void share_rows(const World *world, Contents *contents) {
@@ -135,7 +133,7 @@ static size_t rows_before(const Contents *contents, int dataset, int rank) {
 }
 
 static size_t row_bytes(const Dataset *dataset) {
-    return dataset->width * list_type_size(dataset->type);
+    return dataset->width * stored_type_size(dataset->type);
 }
 
 /* Rank 0 holds one array of one other rank at a time. */
@@ -182,10 +180,8 @@ static bool write_contents(const World *world, const Draft *draft, const Content
     return array_file_close(file, error) || error_prefix(error, "cannot write %s", draft->path);
 }
 
-bool fields_save(const World *world, const OutFolder *folder, const Fields *fields, Error *error) {
-    Error unused = {0};
-    const bool polyhedra =
-        !world_agree(world, fields->drawing.length[DRAWING_POLYHEDRON_FACES] == 0, &unused);
+bool fields_write(const World *world, const OutFolder *folder, const Fields *fields, Error *error) {
+    const bool polyhedra = !world_all(world, fields->drawing.length[DRAWING_POLYHEDRON_FACES] == 0);
     Contents contents = {0};
     list_contents(world, fields, polyhedra, &contents);
     share_rows(world, &contents);
@@ -199,7 +195,5 @@ bool fields_save(const World *world, const OutFolder *folder, const Fields *fiel
         world_agree(world, write_contents(world, &draft, &contents, polyhedra, error), error);
     free(contents.all_rows);
     free(contents.ranks);
-    if (world->rank == 0 && !written) out_folder_discard(folder, FIELDS_FILE);
-    return written &&
-           world_agree(world, world->rank != 0 || out_folder_publish(folder, FIELDS_FILE, error), error);
+    return written;
 }

@@ -20,6 +20,5 @@ void fields_destroy(Fields *fields);
 /* Copies one thread's values. Threads may call this at the same time. */
 void fields_take(Fields *fields, int thread, const Solver *solver);
 
-/* Collective over ranks; `folder` is rank 0's. The file has another name until it is whole. Fails on all
- * ranks alike. */
-bool fields_save(const World *world, const OutFolder *folder, const Fields *fields, Error *error);
+/* Collective over ranks; `folder` is rank 0's. Leaves the file's draft. Fails on all ranks alike. */
+bool fields_write(const World *world, const OutFolder *folder, const Fields *fields, Error *error);

@@ -166,11 +166,17 @@ bool iterate_case(const World *world, const RunOptions *options, const SolverOpt
         .patch_count = parts->patch_count,
         .patches = COPY(PatchSettings, parts->patches, parts->patch_count),
     };
-    Job job = {options, solver_options, parts, ALLOCATE(ThreadLog, world->threads),
-               history, error,          false, recorder_create(world),
-               fields,  checkpoints};
+    Job job = {.options = options,
+               .solver_options = solver_options,
+               .parts = parts,
+               .logs = ALLOCATE(ThreadLog, world->threads),
+               .history = history,
+               .error = error,
+               .recorder = recorder_create(world),
+               .fields = fields,
+               .checkpoints = checkpoints};
     if (options->fields) fields_reserve(fields, parts, world->threads);
-    node_samples_prepare(world, &history->sampler);
+    if (world_leads_node(world)) history->sampler = sampler_create("");
     history->audit = audit_begin(world);
     team_run(world, solve_part, &job);
     audit_end(history->audit);

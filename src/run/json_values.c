@@ -1,24 +1,10 @@
 #include "run/json_values.h"
 
-#include "base/memory.h"
-
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 json_t *json_from_number(double number) {
     return isfinite(number) ? json_real(number) : json_null();
-}
-
-json_t *json_from_text(const char *text) {
-    json_t *value = json_string(text);
-    if (value) return value;
-    char *ascii = text_format("%s", text);
-    for (char *next = ascii; *next; next++)
-        if ((unsigned char)*next > 127) *next = '?';
-    value = json_string(ascii);
-    free(ascii);
-    return value;
 }
 
 json_t *json_read_file(const char *path, json_error_t *problem) {

@@ -2,13 +2,19 @@
 
 /* Jansson returns NULL for what JSON cannot hold. These always give a value. */
 
+#include "base/text.h"
+
 #include <jansson.h>
 #include <math.h>
+#include <stdbool.h>
+#include <string.h>
 
 /* null if it is not finite. */
 json_t *json_from_number(double number);
-/* Text that is not UTF-8, as a file's name may be, gets '?' for each byte past ASCII. */
-json_t *json_from_text(const char *text);
+
+static inline json_t *json_from_text_or_null(const char *text) {
+    return text ? json_from_text(text) : json_null();
+}
 
 /* As json_load_file, past the byte-order mark that a Windows editor may have added. */
 json_t *json_read_file(const char *path, json_error_t *problem);
@@ -21,6 +27,14 @@ static inline double json_number_at(const json_t *object, const char *key) {
 static inline double json_number_or_nan(const json_t *object, const char *key) {
     const json_t *value = json_object_get(object, key);
     return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+static inline bool json_text_is(const json_t *object, const char *key, const char *text) {
+    return strcmp(json_text_at(object, key), text) == 0;
+}
+
+static inline bool json_flag_at(const json_t *object, const char *key) {
+    return json_is_true(json_object_get(object, key));
 }
 
 static inline void json_set_number(json_t *object, const char *key, double number) {

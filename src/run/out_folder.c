@@ -3,8 +3,10 @@
 #include "base/memory.h"
 #include "cases/builtin.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +19,14 @@ bool folder_holds(const char *folder, const char *name) {
     const bool exists = lstat(path, &status) == 0;
     free(path);
     return exists;
+}
+
+void folder_remove_matching(const char *folder, const char *pattern) {
+    DIR *listing = opendir(folder);
+    if (!listing) return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (fnmatch(pattern, entry->d_name, 0) == 0) unlinkat(dirfd(listing), entry->d_name, 0);
+    closedir(listing);
 }
 
 /* NULL for a built-in case. */
@@ -129,22 +139,30 @@ char *out_folder_draft(const OutFolder *folder, const char *name) {
     return text_format("%s/%s.%ld.partial", folder->path, name, (long)getpid());
 }
 
-static bool flush_to_disk(const char *path) {
+bool file_flush(const char *path, Error *error) {
     const int file = open(path, O_WRONLY | O_CLOEXEC);
-    if (file < 0) return false;
-    const bool flushed = fsync(file) == 0;
-    return close(file) == 0 && flushed;
+    bool flushed = file >= 0 && fsync(file) == 0;
+    if (file >= 0 && close(file) != 0) flushed = false;
+    return flushed || error_set(error, ERROR_FAILED, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool out_folder_finish(const OutFolder *folder, const char *name, Error *error) {
+    char *draft = out_folder_draft(folder, name);
+    const bool finished =
+        folder->overwrite || !folder_holds(folder->path, name)
+            ? file_flush(draft, error)
+            : error_set(error, ERROR_FAILED, "%s/%s appeared during the run; this run's is %s", folder->path,
+                        name, draft);
+    free(draft);
+    return finished;
 }
 
 bool out_folder_publish(const OutFolder *folder, const char *name, Error *error) {
+    if (!out_folder_finish(folder, name, error)) return false;
     char *draft = out_folder_draft(folder, name), *path = text_format("%s/%s", folder->path, name);
-    bool published = false;
-    if (!folder->overwrite && folder_holds(folder->path, name))
-        error_set(error, ERROR_FAILED, "%s appeared during the run; this run's is %s", path, draft);
-    else if (!flush_to_disk(draft) || rename(draft, path) != 0)
+    const bool published =
+        rename(draft, path) == 0 ||
         error_set(error, ERROR_FAILED, "cannot save %s as %s: %s", draft, name, strerror(errno));
-    else
-        published = true;
     free(draft);
     free(path);
     return published;

@@ -1,6 +1,6 @@
 #pragma once
 
-/* Where a run's record goes. One rank uses these. */
+/* Where a command's results go. One rank uses these. */
 
 #include "base/error.h"
 
@@ -22,10 +22,16 @@ bool out_folder_create(const char *requested, const char *case_name, bool overwr
 void out_folder_destroy(OutFolder *folder);
 
 bool folder_holds(const char *folder, const char *name);
+/* `pattern` is as for fnmatch. */
+void folder_remove_matching(const char *folder, const char *pattern);
+/* What this host has written of the file goes to disk. */
+bool file_flush(const char *path, Error *error);
 
 /* The path at which to write the file `name` until it is whole. The caller frees it. */
 char *out_folder_draft(const OutFolder *folder, const char *name);
-/* Flushes that draft to disk and gives it its name. If that fails the draft stays. */
+/* Flushes that draft to disk, and checks that it may take its name. */
+bool out_folder_finish(const OutFolder *folder, const char *name, Error *error);
+/* Does that, and gives it its name. If either fails the draft stays. */
 bool out_folder_publish(const OutFolder *folder, const char *name, Error *error);
 /* Removes the draft. */
 void out_folder_discard(const OutFolder *folder, const char *name);

@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_RANKS_LISTED = 16, MOST_OUTLIERS = 5 };
 
@@ -67,10 +66,10 @@ static void print_totals(FILE *stream, const json_t *report) {
     const json_t *partition = json_object_get(report, "partition");
     const double internal = fmax(json_number_at(mesh, "internal_faces"), 1);
     const char *source = json_string_value(json_object_get(mesh, "source"));
-    const char *choice = json_string_value(json_object_get(partition, "decomposition"));
     if (source)
         fprintf(stream, "%s; mesh from %s\n",
-                choice && strcmp(choice, "own") == 0 ? "The case's own decomposition" : "Cut by METIS",
+                json_text_is(partition, "decomposition", "own") ? "The case's own decomposition"
+                                                                : "Cut by METIS",
                 source);
     fprintf(stream, "%s cells on %s rank%s x %s thread%s, %s node%s\n", count_at(mesh, "cells").text,
             count_at(layout, "ranks").text, plural(layout, "ranks"), count_at(layout, "threads").text,

@@ -8,6 +8,7 @@
 #include "run/format.h"
 #include "run/json_values.h"
 #include "run/record/record.h"
+#include "run/record/run_files.h"
 #include "run/record/save.h"
 #include "run/record/tables.h"
 #include "run/signals.h"
@@ -37,7 +38,7 @@ static bool speaks(const Run *run) {
 }
 
 /* A checkpoint goes only once its run's record is whole, so a record beside one is unfinished or is one that
- * the run was told to overwrite. */
+ * the run was told to overwrite. run.h5 without run.json is of a run that was killed while it saved. */
 static bool open_folder(Run *run, Error *error) {
     const RunOptions *options = run->options;
     if (options->out &&
@@ -45,9 +46,11 @@ static bool open_folder(Run *run, Error *error) {
         return false;
     const bool resumes = options->restart && checkpoint_folder_holds_one(options->out);
     run->finished = options->restart && !resumes && folder_holds(options->out, "run.json");
-    return run->finished || (out_folder_create(options->out, options->case_name,
-                                               options->overwrite || resumes, &run->folder, error) &&
-                             checkpoints_find(&run->checkpoints, error));
+    const bool replaces =
+        options->overwrite || resumes || (options->restart && folder_holds(options->out, "run.h5"));
+    return run->finished ||
+           (out_folder_create(options->out, options->case_name, replaces, &run->folder, error) &&
+            checkpoints_find(&run->checkpoints, error));
 }
 
 /* All that can be refused before the long work. */
@@ -98,8 +101,8 @@ static bool print_results(const Run *run, Error *error) {
 /* The results are printed even if they could not be saved. */
 static bool report(Run *run, Error *error) {
     record_complete(run->record, &run->world, run->options, &run->history, run->started);
-    const bool saved = save_run(&run->world, &run->folder, run->record, &run->history, error) &&
-                       (!run->options->fields || fields_save(&run->world, &run->folder, &run->fields, error));
+    const bool saved = run_files_save(&run->world, &run->folder, run->record, &run->history,
+                                      run->options->fields ? &run->fields : NULL, error);
     if (saved && run->world.rank == 0) checkpoint_folder_clear(&run->folder);
     const bool printed = run->world.rank != 0 || print_results(run, error);
     if (saved && speaks(run)) fprintf(stderr, "The record is in %s\n", run->folder.path);
@@ -111,6 +114,7 @@ static bool show_finished(Run *run, Error *error) {
     json_error_t problem;
     json_decref(run->record);
     run->record = json_read_file(path, &problem);
+    json_texts_disarm(run->record);
     const char *case_name = json_string_value(json_object_get(run->record, "case"));
     if (!case_name)
         error_set(error, ERROR_INPUT, "cannot read %s: %s", path,
@@ -144,7 +148,6 @@ static int finish(World *world, const Error *error) {
 
 int run_main(const RunOptions *options) {
     Run run = {.options = options, .started = clock_now()};
-    memory_configure();
     signal(SIGPIPE, SIG_IGN); /* a reader that leaves early must not cost the record */
     signal(SIGXFSZ, SIG_IGN); /* a limit on a file's size is then an error like a full disk */
     if (!options->no_checkpoint) signals_catch();

@@ -6,6 +6,7 @@ json_t *substitutions_json(const Case *flow_case) {
     json_t *list = json_array();
     for (int i = 0; i < flow_case->substitution_count; i++)
         json_array_append_new(list, json_from_text(flow_case->substitutions[i]));
+    json_texts_disarm(list);
     return list;
 }
 

@@ -7,7 +7,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* A new array of strings. */
+/* A new array of strings, without control codes. */
 json_t *substitutions_json(const Case *flow_case);
 /* Prints nothing for an empty list or NULL. */
 void substitutions_print(FILE *stream, const json_t *list);

@@ -28,8 +28,8 @@ static void entry_mend(RowFile file, PartEntry *entry) {
 static void checksums_mend(const char *path) {
     const RowFile file = {H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT)};
     PartEntry entries[SAMPLE_PARTS];
-    if (row_file_count(file, "parts", LIST_INT64, PART_ENTRY_WIDTH) == SAMPLE_PARTS) {
-        FUZZ_REQUIRE(row_file_read(file, "parts", LIST_INT64, PART_ENTRY_WIDTH, 0, SAMPLE_PARTS, entries));
+    if (row_file_count(file, "parts", STORED_INT64, PART_ENTRY_WIDTH) == SAMPLE_PARTS) {
+        FUZZ_REQUIRE(row_file_read(file, "parts", STORED_INT64, PART_ENTRY_WIDTH, 0, SAMPLE_PARTS, entries));
         for (int part = 0; part < SAMPLE_PARTS; part++) entry_mend(file, &entries[part]);
         const hid_t dataset = H5Dopen2(file.id, "parts", H5P_DEFAULT);
         FUZZ_REQUIRE(H5Dwrite(dataset, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, entries) >= 0);

@@ -133,8 +133,8 @@ static void assert_prepared_edit_refused(const char *name, hsize_t index, double
         Case flow_case;
         Cutting cutting = cutting_create(world.rank_count, 1, 0, false);
         assert_true(load_case("cavity", (LoadOptions){.cells = 64}, &flow_case, &error));
-        assert_true(prepared_folder_fill(
-            &folder, &(Preparation){"cavity", 64, &flow_case, &cutting, 1, false}, &error));
+        assert_true(prepared_folder_fill(&folder, &(Preparation){"cavity", 64, &flow_case, &cutting, 1, true},
+                                         &error));
         char *file = prepared_partition_name(&cutting), *path = text_format("%s/%s", folder.path, file);
         number_set(path, name, index, value);
         free(path);
@@ -143,9 +143,11 @@ static void assert_prepared_edit_refused(const char *name, hsize_t index, double
         case_destroy(&flow_case);
     }
     CasePart part;
+    Drawing drawing = {0};
     json_t *record = json_object();
-    assert_false(
-        distribute_case(&world, &(RunOptions){.case_name = folder.path}, &part, NULL, record, &error));
+    const RunOptions options = {.case_name = folder.path, .fields = true};
+    assert_false(distribute_case(&world, &options, &part, &drawing, record, &error));
+    drawing_destroy(&drawing);
     assert_says(&error, PREPARED_PARTITION_PREFIX, words);
     json_decref(record);
 }
@@ -154,6 +156,7 @@ static void a_prepared_part_must_hold_numbers_and_suit_its_neighbours(void **sta
     (void)state;
     assert_prepared_edit_refused("parts/0/face_area", 5, NAN, "face_area holds what is not a number");
     assert_prepared_edit_refused("parts/0/cell_volume", 5, 0, "no volume");
+    assert_prepared_edit_refused("drawings/0/cells", 5, 99, "other cells");
     if (world.rank_count > 1)
         assert_prepared_edit_refused("parts/0/halo_neighbour", 0, 0, "do not fit together");
 }

@@ -5,6 +5,7 @@
 #include "run/prepared/file.h"
 #include "run/prepared/part.h"
 #include "run/prepared/prepared.h"
+#include "run/substitutions.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -63,6 +64,35 @@ static void odd_names_and_numbers_come_back_exactly(void **state) {
     case_destroy(&read);
 }
 
+static void stored_text_brings_no_control_codes_to_the_terminal(void **state) {
+    Fixture *fixture = *state;
+    Case *flow_case = &fixture->flow_case;
+    flow_case->substitution_count = 1;
+    flow_case->substitutions = ALLOCATE(char *, 1);
+    flow_case->substitutions[0] = text_format("a\x1b[2J\xc2\x9bz");
+    write_case(fixture);
+    Case read;
+    assert_true(prepared_case_read(fixture->folder.path, &read, &(Error){0}));
+    json_t *lines = substitutions_json(&read);
+    assert_string_equal(json_string_value(json_array_get(lines, 0)), "a?[2J??z");
+    json_decref(lines);
+    case_destroy(&read);
+
+    flow_case->mesh.source = "\x1b[2J";
+    Cutting cutting = cutting_create(1, 1, 0, false);
+    PreparedLabel label;
+    fixture->folder.overwrite = true;
+    assert_true(prepared_folder_fill(
+        &fixture->folder, &(Preparation){"cavity", 64, flow_case, &cutting, 1, false}, &(Error){0}));
+    assert_true(prepared_label_read(fixture->folder.path, &label, &(Error){0}));
+    json_t *record = prepared_partition_read_record(fixture->folder.path, label.checksum, &cutting,
+                                                    &(bool){0}, &(Error){0});
+    assert_string_equal(json_string_value(json_object_get(json_object_get(record, "mesh"), "source")),
+                        "?[2J");
+    json_decref(record);
+    cutting_destroy(&cutting);
+}
+
 static void a_newer_format_is_refused(void **state) {
     const Fixture *fixture = *state;
     PreparedFile file = prepared_file_create(&fixture->folder, PREPARED_CASE_FILE, "case");
@@ -113,6 +143,8 @@ static void a_part_with_a_wild_index_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(odd_names_and_numbers_come_back_exactly, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(stored_text_brings_no_control_codes_to_the_terminal, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(a_newer_format_is_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_mesh_with_a_wild_index_is_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_part_with_a_wild_index_is_refused, set_up, tear_down),

@@ -173,6 +173,22 @@ class RestartTest(CheckpointCase):
         first = self.restart(*CAVITY, "--iterations", 3)
         self.assertEqual(self.restart(*CAVITY, "--iterations", 3, ranks=2), first)
 
+    def test_a_finished_record_sends_no_control_codes(self):
+        record = self.restart(*CAVITY, "--iterations", 1)
+        (self.out / "run.json").write_text(json.dumps({**record, "case": "a\x1b[2J\x9bz"}))
+        result = self.haloflow("run", *CAVITY, "--out", self.out, "--restart")
+        self.assertIn("finished run of a?[2J??z", result.stderr)
+
+    def test_a_run_killed_between_its_files_is_not_finished(self):
+        # A folder that cannot be replaced stops the saving where a kill might.
+        arguments = (*CAVITY, "--iterations", 1, "--fields")
+        (self.out / "fields.vtkhdf").mkdir(parents=True)
+        self.haloflow("run", *arguments, "--out", self.out, "--overwrite", status=1)
+        self.assertEqual([(self.out / name).exists() for name in ("run.h5", "run.json")], [True, False])
+        (self.out / "fields.vtkhdf").rmdir()
+        self.restart(*arguments)
+        self.assertTrue((self.out / "fields.vtkhdf").is_file())
+
 
 class RefusalTest(CheckpointCase):
     def refused(self, arguments, *words, **launch):

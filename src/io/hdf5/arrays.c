@@ -1,6 +1,7 @@
 #include "io/hdf5/arrays.h"
 
 #include "base/memory.h"
+#include "io/hdf5/dataset.h"
 
 #include <hdf5.h>
 #include <stdlib.h>
@@ -11,24 +12,15 @@ struct ArrayFile {
     Error error;
 };
 
-static herr_t keep_innermost_cause(unsigned depth, const H5E_error2_t *cause, void *error) {
-    if (depth == 0) error_set(error, ERROR_FAILED, "%s", cause->desc);
-    return 0;
-}
-
 /* Passes on what an HDF5 call returned, and keeps the first failure. */
 static hid_t check(ArrayFile *file, hid_t result) {
-    if (result < 0 && file->error.kind == ERROR_NONE) {
-        error_set(&file->error, ERROR_FAILED, "HDF5 failed");
-        H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost_cause, &file->error);
-    }
+    if (result < 0 && file->error.kind == ERROR_NONE) hdf5_explain(&file->error, ERROR_FAILED);
     return result;
 }
 
 ArrayFile *array_file_create(const char *path, MPI_Comm writers) {
     ArrayFile *file = ALLOCATE(ArrayFile, 1);
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    const hid_t access = hdf5_access_create();
     file->transfer = H5Pcreate(H5P_DATASET_XFER);
     if (writers != MPI_COMM_NULL) {
         check(file, H5Pset_fapl_mpio(access, writers, MPI_INFO_NULL));
@@ -70,27 +62,15 @@ void array_file_add_vtk_group(ArrayFile *file, const char *type, const int versi
     check(file, H5Gclose(group));
 }
 
-static hid_t native_type(ListType type) {
-    const hid_t types[] = {[LIST_UINT8] = H5T_NATIVE_UINT8,
-                           [LIST_INT32] = H5T_NATIVE_INT32,
-                           [LIST_INT64] = H5T_NATIVE_INT64,
-                           [LIST_DOUBLE] = H5T_NATIVE_DOUBLE};
-    return types[type];
-}
-
-size_t list_type_size(ListType type) {
-    return H5Tget_size(native_type(type));
-}
-
-void array_file_add_list(ArrayFile *file, const char *name, ListType type, size_t row_count, int width) {
+void array_file_add_list(ArrayFile *file, const char *name, StoredType type, size_t row_count, int width) {
     const hid_t space = H5Screate_simple(width > 1 ? 2 : 1, (const hsize_t[]){row_count, width}, NULL);
     const hid_t dataset = check(
-        file, H5Dcreate2(file->id, name, native_type(type), space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+        file, H5Dcreate2(file->id, name, hdf5_type(type), space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
     check(file, H5Dclose(dataset));
     H5Sclose(space);
 }
 
-void array_file_fill_list(ArrayFile *file, const char *name, ListType type, size_t first_row,
+void array_file_fill_list(ArrayFile *file, const char *name, StoredType type, size_t first_row,
                           size_t row_count, const void *values) {
     const hid_t dataset = check(file, H5Dopen2(file->id, name, H5P_DEFAULT));
     const hid_t whole = H5Dget_space(dataset);
@@ -100,7 +80,7 @@ void array_file_fill_list(ArrayFile *file, const char *name, ListType type, size
     shape[0] = row_count;
     const hid_t own = H5Screate_simple(dimension_count, shape, NULL);
     check(file, H5Sselect_hyperslab(whole, H5S_SELECT_SET, corner, NULL, shape, NULL));
-    check(file, H5Dwrite(dataset, native_type(type), own, whole, file->transfer, values));
+    check(file, H5Dwrite(dataset, hdf5_type(type), own, whole, file->transfer, values));
     check(file, H5Dclose(dataset));
     H5Sclose(own);
     H5Sclose(whole);

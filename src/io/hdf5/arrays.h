@@ -3,6 +3,7 @@
 /* An HDF5 file of arrays, of which each rank holds some rows. */
 
 #include "base/error.h"
+#include "io/hdf5/types.h"
 
 #include <mpi.h>
 #include <stddef.h>
@@ -19,19 +20,15 @@ typedef struct {
     size_t shape[ARRAY_MAX_DIMENSIONS];
 } ArrayForm;
 
-typedef enum { LIST_UINT8, LIST_INT32, LIST_INT64, LIST_DOUBLE } ListType;
-
-size_t list_type_size(ListType type);
-
 /* All of these are collective over `writers`. With MPI_COMM_NULL the caller writes alone, without MPI-IO.
  * A failure is kept until array_file_close, so that no rank leaves the others waiting. */
 ArrayFile *array_file_create(const char *path, MPI_Comm writers);
-/* It is then filled as a list of LIST_DOUBLE is. */
+/* It is then filled as a list of STORED_DOUBLE is. */
 void array_file_add_array(ArrayFile *file, const ArrayForm *form);
 /* A list has at least one row, of `width` numbers; with a width of 1 it has one dimension. It is filled in
  * any number of steps, to each of which a rank may bring no rows. */
-void array_file_add_list(ArrayFile *file, const char *name, ListType type, size_t row_count, int width);
-void array_file_fill_list(ArrayFile *file, const char *name, ListType type, size_t first_row,
+void array_file_add_list(ArrayFile *file, const char *name, StoredType type, size_t row_count, int width);
+void array_file_fill_list(ArrayFile *file, const char *name, StoredType type, size_t first_row,
                           size_t row_count, const void *values);
 /* The groups VTKHDF and VTKHDF/CellData, with the attributes by which VTK knows the file. */
 void array_file_add_vtk_group(ArrayFile *file, const char *type, const int version[2]);

@@ -6,40 +6,12 @@
 #include <hdf5.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 enum { CHUNK_ROWS = 1 << 16, DEFLATE_LEVEL = 1 };
 
-static hid_t native_type(ColumnType type) {
-    const hid_t types[] = {H5T_NATIVE_UINT8, H5T_NATIVE_UINT16, H5T_NATIVE_INT32, H5T_NATIVE_FLOAT};
-    return types[type];
-}
-
-/* Deflate vouches for the bytes, but nothing in the file does for the note of how they were shuffled. */
-static bool checksum_write(hid_t dataset, const void *values, size_t bytes) {
-    const uint32_t checksum = (uint32_t)crc32_z(0, values, bytes);
-    const hid_t scalar = H5Screate(H5S_SCALAR);
-    const hid_t attribute = H5Acreate2(dataset, "crc32", H5T_STD_U32LE, scalar, H5P_DEFAULT, H5P_DEFAULT);
-    const bool written = H5Awrite(attribute, H5T_NATIVE_UINT32, &checksum) >= 0;
-    H5Sclose(scalar);
-    return H5Aclose(attribute) >= 0 && written;
-}
-
-/* The earliest files have none. */
-static bool checksum_holds(hid_t dataset, const void *values, size_t bytes) {
-    if (H5Aexists(dataset, "crc32") == 0) return true;
-    const hid_t attribute = H5Aopen(dataset, "crc32", H5P_DEFAULT), space = H5Aget_space(attribute);
-    uint32_t checksum = 0;
-    const bool read =
-        H5Sget_simple_extent_npoints(space) == 1 && H5Aread(attribute, H5T_NATIVE_UINT32, &checksum) >= 0;
-    H5Sclose(space);
-    H5Aclose(attribute);
-    return read && checksum == crc32_z(0, values, bytes);
-}
-
 static bool column_write(hid_t file, const Column *column, const char *rows, size_t row_size, hsize_t count) {
-    const hid_t type = native_type(column->type);
-    const size_t size = H5Tget_size(type);
+    const hid_t type = hdf5_type(column->type);
+    const size_t size = stored_type_size(column->type);
     char *values = memory_allocate(count, size);
     for (size_t i = 0; i < count; i++) memcpy(values + i * size, rows + i * row_size + column->offset, size);
 
@@ -53,8 +25,9 @@ static bool column_write(hid_t file, const Column *column, const char *rows, siz
         H5Pset_deflate(storage, DEFLATE_LEVEL);
     }
     const hid_t dataset = H5Dcreate2(file, column->name, type, space, naming, storage, H5P_DEFAULT);
+    /* Deflate vouches for the bytes, but nothing in the file does for the note of how they were shuffled. */
     const bool written = H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 &&
-                         checksum_write(dataset, values, count * size);
+                         dataset_checksum_write(dataset, values, count * size);
     const bool closed = H5Dclose(dataset) >= 0;
     H5Pclose(storage);
     H5Pclose(naming);
@@ -64,8 +37,7 @@ static bool column_write(hid_t file, const Column *column, const char *rows, siz
 }
 
 bool table_append(const char *path, const Table *table, const void *rows, size_t row_count, Error *error) {
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    const hid_t file = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT);
+    const hid_t file = hdf5_file_open(path, H5F_ACC_RDWR);
     bool written = file >= 0;
     for (int i = 0; written && i < table->column_count; i++)
         written = column_write(file, &table->columns[i], rows, table->row_size, row_count);
@@ -74,11 +46,13 @@ bool table_append(const char *path, const Table *table, const void *rows, size_t
 }
 
 static bool column_read(hid_t file, const Column *column, char *rows, size_t row_size, size_t count) {
-    const hid_t type = native_type(column->type), dataset = H5Dopen2(file, column->name, H5P_DEFAULT);
-    const size_t size = H5Tget_size(type);
+    const hid_t type = hdf5_type(column->type), dataset = H5Dopen2(file, column->name, H5P_DEFAULT);
+    const size_t size = stored_type_size(column->type);
     char *values = memory_allocate(count, size);
-    const bool read = H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 &&
-                      checksum_holds(dataset, values, count * size);
+    /* The format lets a column go without a checksum. */
+    const bool read =
+        H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 &&
+        (H5Aexists(dataset, "crc32") == 0 || dataset_checksum_holds(dataset, values, count * size));
     for (size_t i = 0; i < count; i++) memcpy(rows + i * row_size + column->offset, values + i * size, size);
     free(values);
     H5Dclose(dataset);
@@ -90,7 +64,7 @@ static hssize_t rows_count(hid_t file, const Table *table, size_t most_rows, Err
     hssize_t first = 0;
     for (int i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
-        const hssize_t length = dataset_count_rows(file, column->name, native_type(column->type), 1);
+        const hssize_t length = dataset_count_rows(file, column->name, column->type, 1);
         if (i == 0) first = length;
         if (length >= 0 && length == first && (size_t)length <= most_rows) continue;
         error_set(error, ERROR_INPUT, "%s %s", column->name,
@@ -115,8 +89,7 @@ static void *rows_read(hid_t file, const Table *table, size_t most_rows, size_t 
 }
 
 void *table_read(const char *path, const Table *table, size_t most_rows, size_t *row_count, Error *error) {
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
+    const hid_t file = hdf5_file_open(path, H5F_ACC_RDONLY);
     if (file < 0) {
         error_set(error, ERROR_INPUT, "it is not a whole HDF5 file");
         return NULL;

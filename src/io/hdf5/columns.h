@@ -4,15 +4,14 @@
  * started. */
 
 #include "base/error.h"
+#include "io/hdf5/types.h"
 
 #include <stddef.h>
-
-typedef enum { COLUMN_UINT8, COLUMN_UINT16, COLUMN_INT32, COLUMN_FLOAT } ColumnType;
 
 /* One member of an array of structures, or a plain array. */
 typedef struct {
     const char *name; /* its path in the file */
-    ColumnType type;
+    StoredType type;
     size_t offset;
 } Column;
 

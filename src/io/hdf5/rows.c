@@ -3,28 +3,19 @@
 #include "io/hdf5/dataset.h"
 
 RowFile row_file_open(const char *path) {
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    return (RowFile){H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT)};
+    return (RowFile){hdf5_file_open(path, H5F_ACC_RDONLY)};
 }
 
 void row_file_close(RowFile file) {
     H5Fclose(file.id);
 }
 
-static hid_t native_type(ListType type) {
-    const hid_t types[] = {[LIST_UINT8] = H5T_NATIVE_UINT8,
-                           [LIST_INT32] = H5T_NATIVE_INT32,
-                           [LIST_INT64] = H5T_NATIVE_INT64,
-                           [LIST_DOUBLE] = H5T_NATIVE_DOUBLE};
-    return types[type];
-}
-
-size_t row_file_count(RowFile file, const char *name, ListType type, int width) {
-    const hssize_t count = dataset_count_rows(file.id, name, native_type(type), width);
+size_t row_file_count(RowFile file, const char *name, StoredType type, int width) {
+    const hssize_t count = dataset_count_rows(file.id, name, type, width);
     return count < 0 ? 0 : (size_t)count;
 }
 
-bool row_file_read(RowFile file, const char *name, ListType type, int width, size_t first_row,
+bool row_file_read(RowFile file, const char *name, StoredType type, int width, size_t first_row,
                    size_t row_count, void *values) {
     if (row_count == 0) return true;
     const hsize_t corner[2] = {first_row, 0}, shape[2] = {row_count, width};
@@ -33,7 +24,7 @@ bool row_file_read(RowFile file, const char *name, ListType type, int width, siz
     const hid_t own = H5Screate_simple(dimension_count, shape, NULL);
     const bool read = H5Sget_simple_extent_ndims(whole) == dimension_count &&
                       H5Sselect_hyperslab(whole, H5S_SELECT_SET, corner, NULL, shape, NULL) >= 0 &&
-                      H5Dread(dataset, native_type(type), own, whole, H5P_DEFAULT, values) >= 0;
+                      H5Dread(dataset, hdf5_type(type), own, whole, H5P_DEFAULT, values) >= 0;
     H5Sclose(own);
     H5Sclose(whole);
     H5Dclose(dataset);

@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 
 struct Store {
     hid_t id;
@@ -33,19 +32,11 @@ static void refuse_array(Store *store, const char *path, const char *fault) {
     free(what);
 }
 
-static herr_t keep_innermost_cause(unsigned depth, const H5E_error2_t *cause, void *context) {
-    Store *store = context;
-    if (depth == 0)
-        error_set(&store->error, store->error.kind, "%s%.*s",
-                  store->writing ? "" : "it is damaged: ", (int)strcspn(cause->desc, "\n"), cause->desc);
-    return 0;
-}
-
 /* Passes on what an HDF5 call returned, and keeps the first failure. */
 static hid_t check(Store *store, hid_t result) {
     if (result < 0 && store_is_sound(store)) {
-        error_set(&store->error, store->writing ? ERROR_FAILED : ERROR_INPUT, "HDF5 failed");
-        H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost_cause, store);
+        hdf5_explain(&store->error, store->writing ? ERROR_FAILED : ERROR_INPUT);
+        if (!store->writing) error_prefix(&store->error, "it is damaged");
     }
     return result;
 }
@@ -71,10 +62,7 @@ static Store *store_start(const char *path, bool writing) {
     else if (writing)
         claim_space(store, 0);
     if (!store_is_sound(store)) return store;
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    /* A file never changes once it has its name, and many cluster file systems have no locks. */
-    H5Pset_file_locking(access, false, true);
+    const hid_t access = hdf5_access_create();
     /* The first file format in which HDF5 checksums its own structures. */
     if (writing) H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
     store->id = check(store, writing ? H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access)
@@ -105,21 +93,8 @@ size_t store_bytes(const Store *store) {
     return end < 0 ? 0 : (size_t)end;
 }
 
-static hid_t native_type(StoredType type) {
-    const hid_t types[] = {[STORED_UINT8] = H5T_NATIVE_UINT8,
-                           [STORED_INT32] = H5T_NATIVE_INT32,
-                           [STORED_INT64] = H5T_NATIVE_INT64,
-                           [STORED_FLOAT] = H5T_NATIVE_FLOAT,
-                           [STORED_DOUBLE] = H5T_NATIVE_DOUBLE};
-    return types[type];
-}
-
 static size_t row_bytes(const StoredArray *array) {
-    return H5Tget_size(native_type(array->type)) * (size_t)array->width;
-}
-
-static uint32_t array_checksum(const StoredArray *array) {
-    return (uint32_t)crc32_z(0, array->data, array->rows * row_bytes(array));
+    return stored_type_size(array->type) * (size_t)array->width;
 }
 
 static void write_plain(Store *store, const char *path, const StoredArray *array) {
@@ -127,28 +102,18 @@ static void write_plain(Store *store, const char *path, const StoredArray *array
     if (!store_is_sound(store)) return;
     const hsize_t shape[2] = {array->rows, (hsize_t)array->width};
     const hid_t space = H5Screate_simple(array->width > 1 ? 2 : 1, shape, NULL);
-    const hid_t scalar = H5Screate(H5S_SCALAR), links = H5Pcreate(H5P_LINK_CREATE);
-    const hid_t type = native_type(array->type);
+    const hid_t links = H5Pcreate(H5P_LINK_CREATE);
+    const hid_t type = hdf5_type(array->type);
     H5Pset_create_intermediate_group(links, 1);
     const hid_t dataset =
         check(store, H5Dcreate2(store->id, path, type, space, links, H5P_DEFAULT, H5P_DEFAULT));
     if (array->rows > 0) check(store, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, array->data));
-    const uint32_t checksum = array_checksum(array);
-    const hid_t attribute =
-        check(store, H5Acreate2(dataset, "crc32", H5T_STD_U32LE, scalar, H5P_DEFAULT, H5P_DEFAULT));
-    check(store, H5Awrite(attribute, H5T_NATIVE_UINT32, &checksum));
-    check(store, H5Aclose(attribute));
+    if (store_is_sound(store) &&
+        !dataset_checksum_write(dataset, array->data, array->rows * row_bytes(array)))
+        error_set(&store->error, ERROR_FAILED, "HDF5 could not add the checksum of %s", path);
     check(store, H5Dclose(dataset));
     H5Pclose(links);
-    H5Sclose(scalar);
     H5Sclose(space);
-}
-
-/* Closes the space. */
-static hssize_t count_numbers(hid_t space) {
-    const hssize_t count = H5Sget_simple_extent_npoints(space);
-    H5Sclose(space);
-    return count;
 }
 
 static bool is_finite(const StoredArray *array) {
@@ -164,19 +129,14 @@ static bool is_finite(const StoredArray *array) {
 static void read_plain(Store *store, const char *path, const StoredArray *array) {
     const hid_t dataset = check(store, H5Dopen2(store->id, path, H5P_DEFAULT));
     if (dataset < 0) return;
-    const hid_t attribute = check(store, H5Aopen(dataset, "crc32", H5P_DEFAULT));
-    if (dataset_count_rows(store->id, path, native_type(array->type), array->width) !=
-            (hssize_t)array->rows ||
-        count_numbers(H5Aget_space(attribute)) != 1)
+    if (dataset_count_rows(store->id, path, array->type, array->width) != (hssize_t)array->rows)
         refuse_array(store, path, "has the wrong size or type");
-    uint32_t checksum = 0;
-    if (store_is_sound(store)) check(store, H5Aread(attribute, H5T_NATIVE_UINT32, &checksum));
     if (store_is_sound(store) && array->rows > 0)
-        check(store, H5Dread(dataset, native_type(array->type), H5S_ALL, H5S_ALL, H5P_DEFAULT, array->data));
-    if (store_is_sound(store) && checksum != array_checksum(array))
+        check(store, H5Dread(dataset, hdf5_type(array->type), H5S_ALL, H5S_ALL, H5P_DEFAULT, array->data));
+    if (store_is_sound(store) &&
+        !dataset_checksum_holds(dataset, array->data, array->rows * row_bytes(array)))
         refuse_array(store, path, "fails its checksum");
     if (store_is_sound(store) && !is_finite(array)) refuse_array(store, path, "holds what is not a number");
-    H5Aclose(attribute);
     H5Dclose(dataset);
 }
 
@@ -208,7 +168,7 @@ void store_write_text(Store *store, const char *group, const char *name, const c
 size_t store_count(Store *store, const char *group, const char *name, StoredType type) {
     if (!store_is_sound(store)) return 0;
     char *path = text_format("%s/%s", group, name);
-    const hssize_t count = dataset_count_rows(store->id, path, native_type(type), 1);
+    const hssize_t count = dataset_count_rows(store->id, path, type, 1);
     if (count < 0) refuse_array(store, path, "is missing, or is not what it should be");
     free(path);
     return count < 0 ? 0 : (size_t)count;

@@ -4,12 +4,11 @@
  * The first failure is kept until store_close, and all calls after it do nothing. */
 
 #include "base/error.h"
+#include "io/hdf5/types.h"
 
 #include <stddef.h>
 
 typedef struct Store Store;
-
-typedef enum { STORED_UINT8, STORED_INT32, STORED_INT64, STORED_FLOAT, STORED_DOUBLE } StoredType;
 
 typedef struct {
     const char *name;

@@ -174,9 +174,8 @@ static bool save(Checkpoints *checkpoints, const IterationReport *reports, int c
 }
 
 static void save_and_heed_signals(Checkpoints *checkpoints, const IterationReport *reports, int count) {
-    Error unused = {0};
     if (save(checkpoints, reports, count, &checkpoints->outcome) &&
-        !world_agree(checkpoints->world, !signals_ask_to_stop(), &unused))
+        !world_all(checkpoints->world, !signals_ask_to_stop()))
         error_set(
             &checkpoints->outcome, ERROR_STOPPED,
             "stopped by a signal after iteration %d, with a checkpoint. To go on, give --restart --out %s",

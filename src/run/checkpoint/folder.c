@@ -5,10 +5,8 @@
 #include "run/json_values.h"
 #include "run/record/save.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -85,12 +83,7 @@ void checkpoint_folder_note_stop(const OutFolder *folder, int iterations_saved, 
 
 void checkpoint_folder_tidy(const OutFolder *folder) {
     out_folder_remove(folder, STOP_FILE);
-    DIR *listing = opendir(folder->path);
-    if (!listing) return;
-    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-        if (fnmatch(CHECKPOINT_FILE ".*.partial", entry->d_name, 0) == 0)
-            out_folder_remove(folder, entry->d_name);
-    closedir(listing);
+    folder_remove_matching(folder->path, CHECKPOINT_FILE ".*.partial");
 }
 
 void checkpoint_folder_clear(const OutFolder *folder) {

@@ -2,8 +2,8 @@
 
 #include <limits.h>
 
-ListType snapshot_list_type(SnapshotList list) {
-    return SNAPSHOT_FORMS[list].numbers ? LIST_INT64 : LIST_DOUBLE;
+StoredType snapshot_list_type(SnapshotList list) {
+    return SNAPSHOT_FORMS[list].numbers ? STORED_INT64 : STORED_DOUBLE;
 }
 
 void report_to_row(const IterationReport *report, double *row) {

@@ -5,7 +5,7 @@
 #include "io/hdf5/rows.h"
 #include "run/checkpoint/snapshot.h"
 
-ListType snapshot_list_type(SnapshotList list);
+StoredType snapshot_list_type(SnapshotList list);
 
 /* A row of the list "parts": where a part's rows are in each of the others. */
 typedef struct {

@@ -13,14 +13,14 @@ static bool refuse_damaged(const char *path, const char *fault, Error *error) {
 }
 
 static size_t iterations_count(RowFile file) {
-    const size_t count = row_file_count(file, "iterations", LIST_DOUBLE, REPORT_WIDTH);
+    const size_t count = row_file_count(file, "iterations", STORED_DOUBLE, REPORT_WIDTH);
     return count < INT_MAX ? count : 0;
 }
 
 static json_t *description_read(RowFile file) {
-    const size_t length = row_file_count(file, "description", LIST_UINT8, 1);
+    const size_t length = row_file_count(file, "description", STORED_UINT8, 1);
     char *text = ALLOCATE(char, length);
-    json_t *description = row_file_read(file, "description", LIST_UINT8, 1, 0, length, text)
+    json_t *description = row_file_read(file, "description", STORED_UINT8, 1, 0, length, text)
                               ? json_loadb(text, length, 0, NULL)
                               : NULL;
     free(text);
@@ -32,7 +32,7 @@ bool checkpoint_file_read_head(const char *path, CheckpointHead *head, Error *er
     const size_t count = iterations_count(file);
     *head = (CheckpointHead){description_read(file), (int)count, ALLOCATE(IterationReport, count)};
     double *rows = memory_allocate(count, REPORT_WIDTH * sizeof(double));
-    bool read = count > 0 && row_file_read(file, "iterations", LIST_DOUBLE, REPORT_WIDTH, 0, count, rows);
+    bool read = count > 0 && row_file_read(file, "iterations", STORED_DOUBLE, REPORT_WIDTH, 0, count, rows);
     row_file_close(file);
     for (size_t i = 0; read && i < count; i++)
         read = report_from_row(rows + i * REPORT_WIDTH, &head->reports[i]);
@@ -70,17 +70,17 @@ static bool entries_fit(const Reading *reading, SnapshotList list) {
 /* All that the ranks allocate and exchange by is checked before any of them acts on it. */
 static bool entries_read(Reading *reading, const char *path, Error *error) {
     reading->file = row_file_open(path);
-    const size_t count = row_file_count(reading->file, "parts", LIST_INT64, PART_ENTRY_WIDTH);
+    const size_t count = row_file_count(reading->file, "parts", STORED_INT64, PART_ENTRY_WIDTH);
     reading->part_count = count <= INT_MAX / sizeof(PartEntry) ? (int)count : 0;
     reading->entries = ALLOCATE(PartEntry, reading->part_count);
     if (reading->part_count == 0 ||
-        !row_file_read(reading->file, "parts", LIST_INT64, PART_ENTRY_WIDTH, 0, count, reading->entries))
+        !row_file_read(reading->file, "parts", STORED_INT64, PART_ENTRY_WIDTH, 0, count, reading->entries))
         return refuse_damaged(path, "its list of parts cannot be read", error);
     for (SnapshotList list = 0; list < SNAPSHOT_LIST_COUNT; list++)
         if (!entries_fit(reading, list))
             return error_set(error, ERROR_INPUT, "%s is damaged: its list of parts does not agree with %s",
                              path, SNAPSHOT_FORMS[list].name);
-    return (row_file_read(reading->file, SNAPSHOT_FORMS[SNAPSHOT_SHARED].name, LIST_DOUBLE, STATE_SHARED, 0,
+    return (row_file_read(reading->file, SNAPSHOT_FORMS[SNAPSHOT_SHARED].name, STORED_DOUBLE, STATE_SHARED, 0,
                           1, reading->shared) &&
             solver_can_resume(reading->shared, (int)iterations_count(reading->file))) ||
            refuse_damaged(path, "the solver's counts do not suit its list of iterations", error);
@@ -151,12 +151,11 @@ static void parts_restore(Reading *reading, const Snapshot *own, bool *same_part
     if (world->rank != 0) reading->entries = ALLOCATE(PartEntry, reading->part_count);
     world_broadcast(world, reading->entries, reading->part_count * (int)sizeof(PartEntry));
 
-    Error unused = {0};
-    *same_parts = world_agree(world, has_same_shapes(reading, own), &unused);
+    *same_parts = world_all(world, has_same_shapes(reading, own));
     (*same_parts ? restore_by_part : restore_by_number)(reading, own);
     bool whole = true;
     for (int thread = 0; thread < world->threads; thread++) whole &= snapshot_has_all_values(&own[thread]);
-    if (!world_agree(world, whole, &unused) && !reading->fault)
+    if (!world_all(world, whole) && !reading->fault)
         reading->fault = "it has no finite value for some of the cells or faces";
 }
 

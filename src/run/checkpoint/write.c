@@ -1,14 +1,13 @@
 #include "base/memory.h"
+#include "io/hdf5/arrays.h"
 #include "run/checkpoint/file.h"
 #include "run/checkpoint/lists.h"
 #include "run/checkpoint/seal.h"
 #include "run/draft.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Owns its entries and its text. */
 typedef struct {
@@ -57,14 +56,14 @@ static size_t lay_out(Writing *writing) {
 
 static void write_head(const Writing *writing, ArrayFile *file) {
     const bool first = writing->world->rank == 0;
-    array_file_add_list(file, "description", LIST_UINT8, writing->rows.text, 1);
-    array_file_fill_list(file, "description", LIST_UINT8, 0, first ? writing->rows.text : 0,
+    array_file_add_list(file, "description", STORED_UINT8, writing->rows.text, 1);
+    array_file_fill_list(file, "description", STORED_UINT8, 0, first ? writing->rows.text : 0,
                          first ? writing->text : "");
     const size_t count = first ? writing->rows.iterations : 0;
     double *rows = memory_allocate(count, REPORT_WIDTH * sizeof(double));
     for (size_t i = 0; i < count; i++) report_to_row(&writing->head->reports[i], rows + i * REPORT_WIDTH);
-    array_file_add_list(file, "iterations", LIST_DOUBLE, writing->rows.iterations, REPORT_WIDTH);
-    array_file_fill_list(file, "iterations", LIST_DOUBLE, 0, count, rows);
+    array_file_add_list(file, "iterations", STORED_DOUBLE, writing->rows.iterations, REPORT_WIDTH);
+    array_file_fill_list(file, "iterations", STORED_DOUBLE, 0, count, rows);
     free(rows);
 }
 
@@ -106,21 +105,9 @@ static bool write_parts(const Writing *writing, int first, int count, Error *err
                             form->width);
     }
     for (int part = first; part < first + count; part++) write_part(writing, file, part);
-    array_file_add_list(file, "parts", LIST_INT64, (size_t)writing->part_count, PART_ENTRY_WIDTH);
-    array_file_fill_list(file, "parts", LIST_INT64, (size_t)first, (size_t)count, &writing->entries[first]);
+    array_file_add_list(file, "parts", STORED_INT64, (size_t)writing->part_count, PART_ENTRY_WIDTH);
+    array_file_fill_list(file, "parts", STORED_INT64, (size_t)first, (size_t)count, &writing->entries[first]);
     return array_file_close(file, error) || error_prefix(error, "cannot write %s", writing->draft.path);
-}
-
-static bool fail_for_errno(const char *path, Error *error) {
-    return error_set(error, ERROR_FAILED, "cannot write %s: %s", path, strerror(errno));
-}
-
-/* Each node has a cache of its own to flush. */
-static bool flush(const char *path, Error *error) {
-    const int file = open(path, O_WRONLY | O_CLOEXEC);
-    const bool flushed = (file >= 0 && fsync(file) == 0) || fail_for_errno(path, error);
-    if (file >= 0) close(file);
-    return flushed;
 }
 
 static bool read_back(const Writing *writing, int first, int count, Error *error) {
@@ -130,7 +117,7 @@ static bool read_back(const Writing *writing, int first, int count, Error *error
         const PartEntry *entry = &writing->entries[part];
         PartEntry stored;
         Snapshot snapshot = snapshot_create(entry->rows);
-        same = row_file_read(file, "parts", LIST_INT64, PART_ENTRY_WIDTH, (size_t)part, 1, &stored) &&
+        same = row_file_read(file, "parts", STORED_INT64, PART_ENTRY_WIDTH, (size_t)part, 1, &stored) &&
                memcmp(&stored, entry, sizeof stored) == 0 && snapshot_read(file, entry, &snapshot);
         snapshot_destroy(&snapshot);
     }
@@ -146,10 +133,15 @@ static bool fill_draft(const Writing *writing, Error *error) {
     const int first = world->rank * world->threads;
     const int count = writing->draft.together ? world->threads : writing->part_count;
     if (!writes) send_parts(writing);
-    return world_agree(world, !writes || (write_parts(writing, first, count, error) && flush(path, error)),
+    /* Each node has a cache of its own to flush. */
+    return world_agree(world,
+                       !writes || (write_parts(writing, first, count, error) && file_flush(path, error)),
                        error) &&
            world_agree(world, !writes || read_back(writing, first, count, error), error) &&
-           world_agree(world, world->rank != 0 || seal_append(path) || fail_for_errno(path, error), error);
+           world_agree(world,
+                       world->rank != 0 || seal_append(path) ||
+                           error_set(error, ERROR_FAILED, "cannot write %s: %s", path, strerror(errno)),
+                       error);
 }
 
 bool checkpoint_file_write(const World *world, const OutFolder *folder, const char *name,

@@ -39,8 +39,8 @@ static void code_physics(Codec codec, Case *flow_case) {
 
 /* Returns the array, which is new if it was read. */
 static void *code_array(Codec codec, Store *store, const char *group, StoredArray array) {
-    const size_t size = array.type == STORED_INT32 ? sizeof(int32_t) : sizeof(int64_t);
-    if (codec.reading) array.data = memory_reserve(array.rows * (size_t)array.width, size);
+    if (codec.reading)
+        array.data = memory_reserve(array.rows * (size_t)array.width, stored_type_size(array.type));
     store_transfer(store, group, array);
     return array.data;
 }
@@ -73,20 +73,23 @@ static bool extras_fit(const Mesh *mesh, GlobalIndex corner_count) {
     return fit;
 }
 
-static void code_mesh(Codec codec, Store *store, Mesh *mesh) {
-    GlobalIndex corner_count = codec.reading ? 0 : mesh->face_start[mesh_polygon_count(mesh)];
+static void code_mesh_counts(Codec codec, Mesh *mesh) {
     codec_count(codec, "points", &mesh->point_count);
     codec_count(codec, "cells", &mesh->cell_count);
     codec_count(codec, "faces", &mesh->face_count);
     codec_count(codec, "internal_faces", &mesh->internal_face_count);
     codec_count(codec, "joined_faces", &mesh->joined_count);
-    codec_count(codec, "face_points", &corner_count);
     codec_small_count(codec, "own_ranks", &mesh->own.rank_count);
     if (codec.reading)
         mesh->source = foam_mesh_source(json_string_value(json_object_get(codec.object, "source")));
     else if (mesh->source)
         json_object_set_new(codec.object, "source", json_string(mesh->source));
+}
 
+static void code_mesh(Codec codec, Store *store, Mesh *mesh) {
+    GlobalIndex corner_count = codec.reading ? 0 : mesh->face_start[mesh_polygon_count(mesh)];
+    code_mesh_counts(codec, mesh);
+    codec_count(codec, "face_points", &corner_count);
     mesh->points = code_array(codec, store, "mesh",
                               (StoredArray){"points", STORED_DOUBLE, mesh->point_count, 3, mesh->points, 0});
     mesh->face_start =
@@ -176,11 +179,26 @@ bool prepared_label_read(const char *folder, PreparedLabel *label, Error *error)
     return prepared_file_close(&file, error);
 }
 
-bool prepared_case_read(const char *folder, Case *flow_case, Error *error) {
+static void code_outline(Codec codec, Store *store, Case *flow_case) {
+    (void)store;
+    code_physics(codec, flow_case);
+    code_mesh_counts(codec_member(codec, "mesh"), &flow_case->mesh);
+}
+
+static bool read_with(void (*code)(Codec, Store *, Case *), const char *folder, Case *flow_case,
+                      Error *error) {
     *flow_case = (Case){0};
     PreparedFile file = prepared_file_open(folder, PREPARED_CASE_FILE, "case");
-    if (store_is_sound(file.store)) code_case((Codec){file.header, file.store}, file.store, flow_case);
+    if (store_is_sound(file.store)) code((Codec){file.header, file.store}, file.store, flow_case);
     if (prepared_file_close(&file, error)) return true;
     case_destroy(flow_case);
     return false;
+}
+
+bool prepared_case_read(const char *folder, Case *flow_case, Error *error) {
+    return read_with(code_case, folder, flow_case, error);
+}
+
+bool prepared_case_read_outline(const char *folder, Case *flow_case, Error *error) {
+    return read_with(code_outline, folder, flow_case, error);
 }

@@ -23,3 +23,5 @@ bool prepared_case_write(const OutFolder *folder, const Case *flow_case, const P
 bool prepared_label_read(const char *folder, PreparedLabel *label, Error *error);
 /* On failure nothing is left to destroy. */
 bool prepared_case_read(const char *folder, Case *flow_case, Error *error);
+/* The same without the arrays of the mesh and the fields: settings, patches, substitutions and counts. */
+bool prepared_case_read_outline(const char *folder, Case *flow_case, Error *error);

@@ -7,13 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* These names and the keys below are the file format: add to them, and change none. A setting that is added
- * must take its former value where a file lacks it. */
-static const char *const MODELS[MODEL_COUNT] = {[MODEL_LAMINAR] = "laminar",
-                                                [MODEL_K_OMEGA_SST] = "kOmegaSST",
-                                                [MODEL_K_EPSILON] = "kEpsilon",
-                                                [MODEL_REALIZABLE_K_EPSILON] = "realizableKE",
-                                                [MODEL_SPALART_ALLMARAS] = "SpalartAllmaras"};
+/* These names, those that cases/settings.h gives, and the keys below are the file format: add to them, and
+ * change none. A setting that is added must take its former value where a file lacks it. */
 static const char *const PATCH_TYPES[] = {[PATCH_GENERIC] = "patch",
                                           [PATCH_WALL] = "wall",
                                           [PATCH_SYMMETRY] = "symmetry",
@@ -69,7 +64,7 @@ void codec_flag(Codec codec, const char *key, bool *value) {
 }
 
 /* JSON has no infinity, so that is kept as text. */
-void codec_number(Codec codec, const char *key, double *value) {
+static void code_number(Codec codec, const char *key, double *value) {
     const json_t *found = json_object_get(codec.object, key);
     if (!codec.reading)
         json_object_set_new(codec.object, key,
@@ -84,9 +79,9 @@ void codec_number(Codec codec, const char *key, double *value) {
 
 void codec_vector(Codec codec, const char *key, Vec3 *value) {
     const Codec vector = codec_member(codec, key);
-    codec_number(vector, "x", &value->x);
-    codec_number(vector, "y", &value->y);
-    codec_number(vector, "z", &value->z);
+    code_number(vector, "x", &value->x);
+    code_number(vector, "y", &value->y);
+    code_number(vector, "z", &value->z);
 }
 
 static int64_t code_integer(Codec codec, const char *key, int64_t value, int64_t least, int64_t most) {
@@ -105,7 +100,7 @@ static void code_int(Codec codec, const char *key, int *value) {
     *value = (int)code_integer(codec, key, *value, INT_MIN, INT_MAX);
 }
 
-static void code_times(Codec codec, const char *key, int *value) {
+static void code_nonnegative(Codec codec, const char *key, int *value) {
     *value = (int)code_integer(codec, key, *value, 0, INT_MAX);
 }
 
@@ -166,33 +161,33 @@ static unsigned code_choice(Codec codec, const char *key, unsigned value, const 
     ((value) = code_choice(codec, key, value, names, COUNT_OF(names)))
 
 static void code_gradient(Codec codec, GradientScheme *scheme) {
-    codec_number(codec, "cell_limit", &scheme->cell_limit);
+    code_number(codec, "cell_limit", &scheme->cell_limit);
     codec_flag(codec, "least_squares", &scheme->least_squares);
 }
 
 static void code_linear(Codec codec, LinearControls *linear) {
-    codec_number(codec, "tolerance", &linear->tolerance);
-    codec_number(codec, "relative_tolerance", &linear->relative_tolerance);
-    code_times(codec, "min_iterations", &linear->min_iterations);
-    code_times(codec, "max_iterations", &linear->max_iterations);
+    code_number(codec, "tolerance", &linear->tolerance);
+    code_number(codec, "relative_tolerance", &linear->relative_tolerance);
+    code_nonnegative(codec, "min_iterations", &linear->min_iterations);
+    code_nonnegative(codec, "max_iterations", &linear->max_iterations);
     CODE_CHOICE(codec, "solver", linear->solver, LINEAR_SOLVERS);
     codec_flag(codec, "symmetric", &linear->symmetric);
-    code_times(codec, "sweeps", &linear->sweeps);
-    code_times(codec, "coarsest_rows", &linear->coarsest_rows);
-    code_times(codec, "sweeps_before", &linear->sweeps_before);
-    code_times(codec, "sweeps_after", &linear->sweeps_after);
-    code_times(codec, "finest_sweeps", &linear->finest_sweeps);
+    code_nonnegative(codec, "sweeps", &linear->sweeps);
+    code_nonnegative(codec, "coarsest_rows", &linear->coarsest_rows);
+    code_nonnegative(codec, "sweeps_before", &linear->sweeps_before);
+    code_nonnegative(codec, "sweeps_after", &linear->sweeps_after);
+    code_nonnegative(codec, "finest_sweeps", &linear->finest_sweeps);
 }
 
 static void code_equation(Codec codec, EquationSettings *equation) {
     code_gradient(codec_member(codec, "gradient"), &equation->gradient);
     CODE_CHOICE(codec, "convection", equation->convection, CONVECTION_NAMES);
     code_gradient(codec_member(codec, "convection_gradient"), &equation->convection_gradient);
-    codec_number(codec, "convection_limit", &equation->convection_limit);
+    code_number(codec, "convection_limit", &equation->convection_limit);
     codec_flag(codec, "bounded", &equation->bounded);
     code_linear(codec_member(codec, "linear"), &equation->linear);
-    codec_number(codec, "relaxation", &equation->relaxation);
-    codec_number(codec, "residual_control", &equation->residual_control);
+    code_number(codec, "relaxation", &equation->relaxation);
+    code_number(codec, "residual_control", &equation->residual_control);
 }
 
 /* A file lacks the fields that later releases bring. */
@@ -201,33 +196,35 @@ static bool has_field(Codec codec, Field field) {
 }
 
 void codec_settings(Codec codec, Settings *settings) {
-    codec_number(codec, "viscosity", &settings->viscosity);
+    code_number(codec, "viscosity", &settings->viscosity);
     if (codec.reading && !(settings->viscosity > 0 && isfinite(settings->viscosity)))
         refuse(codec, "viscosity");
-    CODE_CHOICE(codec, "model", settings->model, MODELS);
+    const char *models[MODEL_COUNT];
+    for (TurbulenceModel model = 0; model < MODEL_COUNT; model++) models[model] = model_name(model);
+    CODE_CHOICE(codec, "model", settings->model, models);
     const Codec equations = codec_member(codec, "equations");
     for (Field field = 0; field < FIELD_COUNT; field++)
         if (has_field(equations, field) || model_uses_field(settings->model, field))
             code_equation(codec_member(equations, field_name(field)), &settings->equations[field]);
     CODE_CHOICE(codec, "normal_gradient", settings->normal_gradient, NORMAL_GRADIENT_NAMES);
-    codec_number(codec, "correction_limit", &settings->correction_limit);
+    code_number(codec, "correction_limit", &settings->correction_limit);
     codec_flag(codec, "frozen_turbulence", &settings->frozen_turbulence);
     codec_flag(codec, "consistent", &settings->consistent);
     codec_flag(codec, "momentum_predictor", &settings->momentum_predictor);
-    code_times(codec, "non_orthogonal_correctors", &settings->non_orthogonal_correctors);
+    code_nonnegative(codec, "non_orthogonal_correctors", &settings->non_orthogonal_correctors);
     settings->reference_cell = code_integer(codec, "reference_cell", settings->reference_cell, -1, INT64_MAX);
-    codec_number(codec, "reference_pressure", &settings->reference_pressure);
-    code_times(codec, "iterations", &settings->iterations);
+    code_number(codec, "reference_pressure", &settings->reference_pressure);
+    code_nonnegative(codec, "iterations", &settings->iterations);
 
     const Codec potential = codec_member(codec, "potential"), forces = codec_member(codec, "forces");
     codec_flag(potential, "enabled", &settings->potential.enabled);
-    code_times(potential, "non_orthogonal_correctors", &settings->potential.non_orthogonal_correctors);
+    code_nonnegative(potential, "non_orthogonal_correctors", &settings->potential.non_orthogonal_correctors);
     code_linear(codec_member(potential, "linear"), &settings->potential.linear);
     codec_flag(forces, "enabled", &settings->forces.enabled);
     codec_vector(forces, "drag_direction", &settings->forces.drag_direction);
     codec_vector(forces, "lift_direction", &settings->forces.lift_direction);
-    codec_number(forces, "speed", &settings->forces.speed);
-    codec_number(forces, "area", &settings->forces.area);
+    code_number(forces, "speed", &settings->forces.speed);
+    code_number(forces, "area", &settings->forces.area);
 }
 
 void codec_patch_settings(Codec codec, PatchSettings *patch) {

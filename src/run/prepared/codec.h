@@ -19,7 +19,6 @@ Codec codec_item(Codec codec, const char *key, int index);
 
 void codec_flag(Codec codec, const char *key, bool *value);
 void codec_vector(Codec codec, const char *key, Vec3 *value);
-void codec_number(Codec codec, const char *key, double *value);
 /* From 0 to the size of the file. */
 void codec_count(Codec codec, const char *key, GlobalIndex *value);
 void codec_small_count(Codec codec, const char *key, int *value);

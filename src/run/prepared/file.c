@@ -5,7 +5,6 @@
 #include "run/json_values.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 PreparedFile prepared_file_create(const OutFolder *folder, const char *name, const char *kind) {
     PreparedFile file = {.path = out_folder_draft(folder, name)};
@@ -39,8 +38,7 @@ PreparedFile prepared_file_open(const char *folder, const char *name, const char
     PreparedFile file = {.path = text_format("%s/%s", folder, name)};
     file.store = store_open(file.path);
     file.header = store_read_json(file.store, "", "header");
-    const char *found = json_string_value(json_object_get(file.header, "kind"));
-    if (format_of(&file) != PREPARED_FORMAT || !found || strcmp(found, kind) != 0)
+    if (format_of(&file) != PREPARED_FORMAT || !json_text_is(file.header, "kind", kind))
         store_refuse(file.store, "its header is not that of such a file");
     return file;
 }

@@ -187,32 +187,28 @@ uint64_t prepared_part_balance(const CasePart *part, int number) {
     return balance;
 }
 
-static const struct {
-    const char *name;
-    StoredType type;
-    int width;
-} LISTS[DRAWING_LIST_COUNT] = {
-    [DRAWING_POINTS] = {"points", STORED_DOUBLE, 3},
-    [DRAWING_TYPES] = {"types", STORED_UINT8, 1},
-    [DRAWING_CONNECTIVITY] = {"connectivity", STORED_INT64, 1},
-    [DRAWING_OFFSETS] = {"offsets", STORED_INT64, 1},
-    [DRAWING_CELLS] = {"cells", STORED_INT64, 1},
-    [DRAWING_CENTRES] = {"centres", STORED_DOUBLE, 3},
-    [DRAWING_FACE_CONNECTIVITY] = {"face_connectivity", STORED_INT64, 1},
-    [DRAWING_FACE_OFFSETS] = {"face_offsets", STORED_INT64, 1},
-    [DRAWING_POLYHEDRON_FACES] = {"polyhedron_faces", STORED_INT64, 1},
-    [DRAWING_POLYHEDRON_OFFSETS] = {"polyhedron_offsets", STORED_INT64, 1},
+static const char *const LIST_NAMES[DRAWING_LIST_COUNT] = {
+    [DRAWING_POINTS] = "points",
+    [DRAWING_TYPES] = "types",
+    [DRAWING_CONNECTIVITY] = "connectivity",
+    [DRAWING_OFFSETS] = "offsets",
+    [DRAWING_CELLS] = "cells",
+    [DRAWING_CENTRES] = "centres",
+    [DRAWING_FACE_CONNECTIVITY] = "face_connectivity",
+    [DRAWING_FACE_OFFSETS] = "face_offsets",
+    [DRAWING_POLYHEDRON_FACES] = "polyhedron_faces",
+    [DRAWING_POLYHEDRON_OFFSETS] = "polyhedron_offsets",
 };
 
 static void code_drawing(Codec codec, Store *store, const char *group, Drawing *drawing) {
     for (DrawingList list = 0; list < DRAWING_LIST_COUNT; list++) {
         GlobalIndex length = (GlobalIndex)drawing->length[list];
-        codec_count(codec, LISTS[list].name, &length);
+        codec_count(codec, LIST_NAMES[list], &length);
         drawing->length[list] = (size_t)length;
         if (codec.reading) drawing->list[list] = memory_reserve((size_t)length, drawing_item_size(list));
         store_transfer(store, group,
-                       (StoredArray){LISTS[list].name, LISTS[list].type, (size_t)length, LISTS[list].width,
-                                     drawing->list[list], 0});
+                       (StoredArray){LIST_NAMES[list], drawing_list_type(list), (size_t)length,
+                                     drawing_list_width(list), drawing->list[list], 0});
     }
 }
 
@@ -233,11 +229,21 @@ static bool list_within(const Drawing *drawing, DrawingList list, size_t count) 
     return true;
 }
 
-static bool drawing_fits(const Drawing *drawing, size_t cells) {
-    const size_t *length = drawing->length;
-    return length[DRAWING_TYPES] == cells && length[DRAWING_CELLS] == cells &&
-           length[DRAWING_CENTRES] == cells && length[DRAWING_OFFSETS] == cells + 1 &&
-           length[DRAWING_POLYHEDRON_OFFSETS] == cells + 1 &&
+/* Values find their places in the drawing by these numbers. */
+static bool draws_parts(const Drawing *drawing, const CasePart *parts, int threads) {
+    const GlobalIndex *drawn = drawing->list[DRAWING_CELLS];
+    size_t next = 0;
+    for (const CasePart *part = parts; part < parts + threads; part++)
+        for (LocalIndex cell = 0; cell < part->subdomain.cell_count; cell++, next++)
+            if (next == drawing->length[DRAWING_CELLS] || drawn[next] != part->subdomain.global_cell[cell])
+                return false;
+    return next == drawing->length[DRAWING_CELLS];
+}
+
+static bool drawing_fits(const Drawing *drawing) {
+    const size_t *length = drawing->length, cells = length[DRAWING_CELLS];
+    return length[DRAWING_TYPES] == cells && length[DRAWING_CENTRES] == cells &&
+           length[DRAWING_OFFSETS] == cells + 1 && length[DRAWING_POLYHEDRON_OFFSETS] == cells + 1 &&
            length[DRAWING_FACE_OFFSETS] == length[DRAWING_POLYHEDRON_FACES] + 1 &&
            list_within(drawing, DRAWING_CONNECTIVITY, length[DRAWING_POINTS]) &&
            list_within(drawing, DRAWING_FACE_CONNECTIVITY, length[DRAWING_POINTS]) &&
@@ -247,12 +253,14 @@ static bool drawing_fits(const Drawing *drawing, size_t cells) {
            list_within(drawing, DRAWING_POLYHEDRON_OFFSETS, length[DRAWING_POLYHEDRON_FACES] + 1);
 }
 
-void prepared_drawing_read(Store *store, int rank, size_t cell_count, Drawing *drawing) {
+void prepared_drawing_read(Store *store, int rank, const CasePart *parts, int threads, Drawing *drawing) {
     char *group = text_format("drawings/%d", rank);
     json_t *lengths = store_read_json(store, group, "outline");
     code_drawing((Codec){lengths, store}, store, group, drawing);
-    if (store_is_sound(store) && !drawing_fits(drawing, cell_count))
+    if (store_is_sound(store) && !drawing_fits(drawing))
         store_refuse(store, "a drawing has an index out of range");
+    if (store_is_sound(store) && !draws_parts(drawing, parts, threads))
+        store_refuse(store, "a drawing is of other cells than its rank's");
     json_decref(lengths);
     free(group);
 }

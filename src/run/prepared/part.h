@@ -19,7 +19,7 @@ void prepared_drawing_write(Store *store, int rank, const Drawing *drawing);
 
 /* The caller destroys the result, even if the store has failed. */
 void prepared_part_read(Store *store, const PartFrame *frame, int number, CasePart *part);
-void prepared_drawing_read(Store *store, int rank, size_t cell_count, Drawing *drawing);
+void prepared_drawing_read(Store *store, int rank, const CasePart *parts, int threads, Drawing *drawing);
 
 /* Sums to 0 over all parts if each is sent just the ghosts that it expects. */
 uint64_t prepared_part_balance(const CasePart *part, int number);

@@ -20,6 +20,11 @@ char *prepared_partition_name(const Cutting *cutting) {
                        layout->threads, layout->nodes, cutting->own ? "own" : "metis", placement);
 }
 
+char *prepared_partition_pattern(int ranks, int threads, bool own) {
+    return text_format(PREPARED_PARTITION_PREFIX "ranks%d_threads%d_nodes*_%s_*.h5", ranks, threads,
+                       own ? "own" : "metis");
+}
+
 static json_t *checksum_json(uint64_t checksum) {
     return json_sprintf("%016" PRIx64, checksum);
 }
@@ -88,17 +93,12 @@ bool prepared_partition_write(const OutFolder *folder, const char *case_checksum
     return written;
 }
 
-static bool header_says(const PreparedFile *file, const char *key, const char *expected) {
-    const char *found = json_string_value(json_object_get(file->header, key));
-    return found && strcmp(found, expected) == 0;
-}
-
 static PreparedFile partition_open(const char *folder, const char *case_checksum, const Cutting *cutting) {
     char *name = prepared_partition_name(cutting);
     const PreparedFile file = prepared_file_open(folder, name, "partition");
-    if (!header_says(&file, "case_checksum", case_checksum))
+    if (!json_text_is(file.header, "case_checksum", case_checksum))
         store_refuse(file.store, "it was cut from another case than " PREPARED_CASE_FILE);
-    if (!header_says(&file, "name", name)) store_refuse(file.store, "it was cut for another layout");
+    if (!json_text_is(file.header, "name", name)) store_refuse(file.store, "it was cut for another layout");
     free(name);
     return file;
 }
@@ -106,8 +106,9 @@ static PreparedFile partition_open(const char *folder, const char *case_checksum
 json_t *prepared_partition_read_record(const char *folder, const char *case_checksum, const Cutting *cutting,
                                        bool *has_drawings, Error *error) {
     PreparedFile file = partition_open(folder, case_checksum, cutting);
-    *has_drawings = json_is_true(json_object_get(file.header, "drawings"));
+    *has_drawings = json_flag_at(file.header, "drawings");
     json_t *record = store_read_json(file.store, "", "record");
+    json_texts_disarm(record);
     if (json_array_size(json_object_get(record, "ranks")) != (size_t)cutting->layout.ranks)
         store_refuse(file.store, "its record is of another layout");
     if (prepared_file_close(&file, error)) return record;
@@ -121,12 +122,9 @@ bool prepared_partition_read_rank(const char *folder, const char *case_checksum,
     PreparedFile file = partition_open(folder, case_checksum, cutting);
     PartFrame frame = {.part_count = cutting->layout.ranks * threads};
     code_frame((Codec){file.header, file.store}, &frame);
-    size_t cell_count = 0;
-    for (int thread = 0; thread < threads; thread++) {
+    for (int thread = 0; thread < threads; thread++)
         prepared_part_read(file.store, &frame, rank * threads + thread, &parts[thread]);
-        cell_count += (size_t)parts[thread].subdomain.cell_count;
-    }
-    if (drawing) prepared_drawing_read(file.store, rank, cell_count, drawing);
+    if (drawing) prepared_drawing_read(file.store, rank, parts, threads, drawing);
     free(frame.patches);
     return prepared_file_close(&file, error);
 }

@@ -20,6 +20,8 @@ typedef struct {
 
 /* The caller frees it. */
 char *prepared_partition_name(const Cutting *cutting);
+/* For fnmatch: those names, whatever the nodes. */
+char *prepared_partition_pattern(int ranks, int threads, bool own);
 
 /* A new object: what a run's record says of the substitutions, mesh, layout, partition and checksums. */
 json_t *partition_record_create(const Case *flow_case, const Cutting *cutting, const int *part_of_cell);

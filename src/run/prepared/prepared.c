@@ -39,6 +39,17 @@ bool prepared_folder_holds(const char *folder, const Cutting *cutting) {
     return held;
 }
 
+bool prepared_folder_holds_like(const char *folder, int ranks, int threads, bool own) {
+    char *pattern = prepared_partition_pattern(ranks, threads, own);
+    DIR *listing = opendir(folder);
+    bool held = false;
+    for (const struct dirent *entry; listing && !held && (entry = readdir(listing));)
+        held = fnmatch(pattern, entry->d_name, 0) == 0;
+    if (listing) closedir(listing);
+    free(pattern);
+    return held;
+}
+
 static void origin_checksum(const char *case_name, char origin[17]) {
     char *path = builtin_case_exists(case_name) ? NULL : realpath(case_name, NULL);
     const char *name = path ? path : case_name;
@@ -81,6 +92,13 @@ bool prepared_or_load_case(const char *name, LoadOptions options, Case *flow_cas
            prepared_case_read(name, flow_case, error);
 }
 
+bool prepared_or_load_outline(const char *name, LoadOptions options, Case *flow_case, Error *error) {
+    if (!prepared_folder_exists(name)) return load_case(name, options, flow_case, error);
+    PreparedLabel label;
+    return prepared_folder_open(name, options.cells, &label, error) &&
+           prepared_case_read_outline(name, flow_case, error);
+}
+
 bool prepared_or_load_mesh(const char *name, GlobalIndex cells, Mesh *mesh, Error *error) {
     if (!prepared_folder_exists(name)) return load_mesh(name, cells, mesh, error);
     Case flow_case;
@@ -97,33 +115,29 @@ Cutting cutting_create(int ranks, int threads, int ranks_per_node, bool own) {
     return (Cutting){{ranks, threads, node_of_rank[ranks - 1] + 1, node_of_rank}, own, node_of_rank};
 }
 
+bool cutting_apply(const Cutting *cutting, const Mesh *mesh, int **part_of_cell, Error *error) {
+    return (cutting->own ? partition_mesh_as_own : partition_mesh)(mesh, &cutting->layout, part_of_cell,
+                                                                   error);
+}
+
 void cutting_destroy(Cutting *cutting) {
     free(cutting->nodes);
     *cutting = (Cutting){0};
 }
 
-static void remove_matching(const char *folder, const char *pattern) {
-    DIR *listing = opendir(folder);
-    if (!listing) return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (fnmatch(pattern, entry->d_name, 0) == 0) unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
-}
-
 /* The case goes last, so that no partition is ever left without it. */
 void prepared_folder_clear(const char *folder) {
-    remove_matching(folder, PREPARED_PARTITION_PREFIX "ranks*_threads*_nodes*.h5");
-    remove_matching(folder, PREPARED_PARTITION_PREFIX "ranks*_threads*_nodes*.h5.*.partial");
-    remove_matching(folder, PREPARED_CASE_FILE ".*.partial");
-    remove_matching(folder, PREPARED_CASE_FILE);
+    folder_remove_matching(folder, PREPARED_PARTITION_PREFIX "ranks*_threads*_nodes*.h5");
+    folder_remove_matching(folder, PREPARED_PARTITION_PREFIX "ranks*_threads*_nodes*.h5.*.partial");
+    folder_remove_matching(folder, PREPARED_CASE_FILE ".*.partial");
+    folder_remove_matching(folder, PREPARED_CASE_FILE);
 }
 
-static bool label_create(const Preparation *preparation, PreparedLabel *label, Error *error) {
-    const char *name = preparation->case_name;
-    *label =
-        (PreparedLabel){.cells_asked_for = preparation->cells, .from_openfoam = case_is_from_openfoam(name)};
+bool prepared_label_create(const char *name, GlobalIndex cells, const Case *flow_case, PreparedLabel *label,
+                           Error *error) {
+    *label = (PreparedLabel){.cells_asked_for = cells, .from_openfoam = case_is_from_openfoam(name)};
     if (!prepared_folder_exists(name))
-        prepared_case_checksum(preparation->flow_case, label->checksum);
+        prepared_case_checksum(flow_case, label->checksum);
     else if (!prepared_label_read(name, label, error))
         return false;
     origin_checksum(name, label->origin);
@@ -179,9 +193,7 @@ static bool cuts_create(const OutFolder *folder, const Preparation *preparation,
         if (is_repeat(preparation->cuttings, i) ||
             (!folder->overwrite && prepared_folder_holds(folder->path, cutting)))
             continue;
-        if (!(cutting->own ? partition_mesh_as_own : partition_mesh)(&preparation->flow_case->mesh,
-                                                                     &cutting->layout, &cuts[i], error))
-            return false;
+        if (!cutting_apply(cutting, &preparation->flow_case->mesh, &cuts[i], error)) return false;
     }
     return true;
 }
@@ -190,7 +202,9 @@ static bool cuts_create(const OutFolder *folder, const Preparation *preparation,
  * METIS's memory and the geometry's do not add up. */
 bool prepared_folder_fill(const OutFolder *folder, const Preparation *preparation, Error *error) {
     PreparedLabel label;
-    if (!label_create(preparation, &label, error)) return false;
+    if (!prepared_label_create(preparation->case_name, preparation->cells, preparation->flow_case, &label,
+                               error))
+        return false;
     Error mismatch = {0};
     const bool same = holds_case(folder, &label, &mismatch);
     if (!same && !folder->overwrite && folder_holds(folder->path, PREPARED_CASE_FILE)) {

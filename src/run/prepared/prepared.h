@@ -12,6 +12,11 @@ bool prepared_folder_exists(const char *name);
 /* Its label. Refuses --cells other than it was prepared with. */
 bool prepared_folder_open(const char *name, GlobalIndex cells, PreparedLabel *label, Error *error);
 bool prepared_folder_holds(const char *folder, const Cutting *cutting);
+/* Whether it holds such a layout on whatever nodes. */
+bool prepared_folder_holds_like(const char *folder, int ranks, int threads, bool own);
+/* The label that CASE has or would get. `flow_case` is what was read from it, or its outline. */
+bool prepared_label_create(const char *name, GlobalIndex cells, const Case *flow_case, PreparedLabel *label,
+                           Error *error);
 /* Whether it was prepared from the CASE of this name. */
 bool prepared_label_is_from(const PreparedLabel *label, const char *case_name);
 /* Whether CASE is an OpenFOAM case, or was prepared from one. */
@@ -20,10 +25,14 @@ bool case_is_from_openfoam(const char *name);
 /* As load_case and load_mesh, for any CASE. */
 bool prepared_or_load_case(const char *name, LoadOptions options, Case *flow_case, Error *error);
 bool prepared_or_load_mesh(const char *name, GlobalIndex cells, Mesh *mesh, Error *error);
+/* For who needs only settings and counts: of a prepared folder this reads no more. */
+bool prepared_or_load_outline(const char *name, LoadOptions options, Case *flow_case, Error *error);
 
 /* Ranks fill the nodes in turn; 0 ranks per node is one node. Release with cutting_destroy. */
 Cutting cutting_create(int ranks, int threads, int ranks_per_node, bool own);
 void cutting_destroy(Cutting *cutting);
+/* As partition_mesh. */
+bool cutting_apply(const Cutting *cutting, const Mesh *mesh, int **part_of_cell, Error *error);
 
 /* Borrows everything. */
 typedef struct {

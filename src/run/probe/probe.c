@@ -1,7 +1,6 @@
 #include "run/probe/probe.h"
 
 #include "base/clock.h"
-#include "base/memory.h"
 #include "machine/audit.h"
 #include "machine/pin.h"
 #include "run/format.h"
@@ -12,7 +11,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static bool folder_prepare(const ProbeOptions *options, OutFolder *folder, Error *error) {
     /* A run's record may stay beside the probe's. */
@@ -20,11 +18,7 @@ static bool folder_prepare(const ProbeOptions *options, OutFolder *folder, Error
         !out_folder_create(options->out, "", true, folder, error))
         return false;
     folder->overwrite = options->overwrite;
-    char *path = text_format("%s/probe.json", folder->path);
-    struct stat status;
-    const bool taken = !options->overwrite && lstat(path, &status) == 0;
-    free(path);
-    return !taken ||
+    return options->overwrite || !folder_holds(folder->path, "probe.json") ||
            error_set(error, ERROR_INPUT, "%s already holds a probe. Name another --out, or give --overwrite",
                      options->out);
 }

@@ -1,6 +1,7 @@
 #include "run/probe/record.h"
 
 #include "base/memory.h"
+#include "base/quantile.h"
 #include "run/format.h"
 #include "run/json_values.h"
 
@@ -19,8 +20,7 @@ static json_t *measured(double value) {
 }
 
 static Node node_sum(const World *world, const Probe *probe, int index, double *scratch) {
-    int first = 0;
-    while (world->node_of_rank[first] != index) first++;
+    const int first = world_first_rank_of(world, index);
     Node node = {.first = &probe->ranks[first]};
     for (int rank = first; rank < world->rank_count; rank++) {
         if (world->node_of_rank[rank] != index) continue;
@@ -32,7 +32,7 @@ static Node node_sum(const World *world, const Probe *probe, int index, double *
         node.lost_fraction = fmax(node.lost_fraction, own->lost_fraction);
         node.longest_interruption = fmax(node.longest_interruption, own->longest_interruption);
     }
-    node.core_speed = probe_median(scratch, node.ranks);
+    node.core_speed = numbers_median(scratch, node.ranks);
     node.slowest_core_speed = scratch[0];
     return node;
 }
@@ -48,7 +48,7 @@ static double measured_median(double *values, int count) {
     int kept = 0;
     for (int i = 0; i < count; i++)
         if (values[i] > 0) values[kept++] = values[i];
-    return kept > 0 ? probe_median(values, kept) : 0;
+    return kept > 0 ? numbers_median(values, kept) : 0;
 }
 
 static const ProbeLink *node_link(const Node *node, bool between) {
@@ -157,7 +157,7 @@ static double typical_cost(const json_t *nodes, const OutlierRule *rule, double 
         if (node_cost(node, rule) > 0 && (!rule->by_filling || json_number_at(node, "ranks") == ranks))
             scratch[count++] = node_cost(node, rule);
     }
-    probe_median(scratch, count);
+    numbers_sort(scratch, count);
     return count > 0 ? scratch[(count - 1) / 2] : 0;
 }
 

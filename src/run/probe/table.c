@@ -37,7 +37,7 @@ static void network_print(FILE *stream, const char *title, const json_t *network
 }
 
 static void networks_print(FILE *stream, const json_t *record) {
-    const bool stand_in = json_is_true(json_object_get(json_object_get(record, "layout"), "stand_in_nodes"));
+    const bool stand_in = json_flag_at(json_object_get(record, "layout"), "stand_in_nodes");
     network_print(stream, "Within a node", json_object_get(record, "within_node"));
     network_print(stream, stand_in ? "Between stand-in nodes" : "Between nodes",
                   json_object_get(record, "between_nodes"));
@@ -139,9 +139,8 @@ static bool heading_print(FILE *stream, const json_t *record) {
     const json_t *layout = json_object_get(record, "layout");
     const double ranks = json_number_at(layout, "ranks"), nodes = json_number_at(layout, "nodes");
     fprintf(stream, "Probe of %.0f rank%s on %.0f %snode%s\n", ranks, ranks == 1 ? "" : "s", nodes,
-            json_is_true(json_object_get(layout, "stand_in_nodes")) ? "stand-in " : "",
-            nodes == 1 ? "" : "s");
-    if (!json_is_true(json_object_get(layout, "oversubscribed"))) return true;
+            json_flag_at(layout, "stand_in_nodes") ? "stand-in " : "", nodes == 1 ? "" : "s");
+    if (!json_flag_at(layout, "oversubscribed")) return true;
     fputs("Not timed: ranks share CPUs. Start at most one rank a core, each bound to its own.\n", stream);
     return false;
 }

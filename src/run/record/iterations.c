@@ -1,6 +1,7 @@
 #include "run/record/iterations.h"
 
 #include "base/memory.h"
+#include "base/quantile.h"
 #include "run/json_values.h"
 
 #include <math.h>
@@ -83,11 +84,6 @@ static json_t *phases_json(const LedgerEntry *mean_total, int rank_count) {
     return phases;
 }
 
-static int compare_numbers(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 json_t *record_summary(const History *history, const LedgerEntry *totals, int rank_count,
                        const Window *window) {
     LedgerEntry sum = {0}, mean = {0};
@@ -98,7 +94,7 @@ json_t *record_summary(const History *history, const LedgerEntry *totals, int ra
         seconds[timed++] = totals[i].seconds / rank_count;
     }
     ledger_entry_add(&mean, &sum, 1.0 / window->timed_count);
-    qsort(seconds, window->timed_count, sizeof *seconds, compare_numbers);
+    numbers_sort(seconds, window->timed_count);
     const int64_t nearest_rank = (95 * (int64_t)window->timed_count + 99) / 100;
 
     json_t *summary = json_object();

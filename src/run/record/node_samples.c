@@ -17,12 +17,6 @@ typedef struct {
     float seconds, rates[METRIC_COUNT];
 } Row;
 
-void node_samples_prepare(const World *world, Sampler *sampler) {
-    for (int rank = 0; rank < world->rank; rank++)
-        if (world->node_of_rank[rank] == world->node_of_rank[world->rank]) return;
-    *sampler = sampler_create("");
-}
-
 void node_samples_gather(const World *world, const Sampler *sampler, NodeSamples *all) {
     int *counts = world_gather(world, &sampler->count, 1, sizeof sampler->count);
     if (world->rank != 0) {
@@ -107,15 +101,15 @@ bool node_samples_append(const char *path, const NodeSamples *all, Error *error)
                 rows[i].rates[metric] = (float)sample_rate(earlier, sample, metric);
         }
     Column columns[METRIC_COUNT + 3] = {
-        [METRIC_COUNT] = {"samples/node", COLUMN_INT32, offsetof(Row, node)},
-        {"samples/iterations", COLUMN_INT32, offsetof(Row, iterations)},
-        {"samples/seconds", COLUMN_FLOAT, offsetof(Row, seconds)},
+        [METRIC_COUNT] = {"samples/node", STORED_INT32, offsetof(Row, node)},
+        {"samples/iterations", STORED_INT32, offsetof(Row, iterations)},
+        {"samples/seconds", STORED_FLOAT, offsetof(Row, seconds)},
     };
     char names[METRIC_COUNT][32];
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
         snprintf(names[metric], sizeof names[metric], "samples/%s", metric_name(metric));
         columns[metric] =
-            (Column){names[metric], COLUMN_FLOAT, offsetof(Row, rates) + metric * sizeof(float)};
+            (Column){names[metric], STORED_FLOAT, offsetof(Row, rates) + metric * sizeof(float)};
     }
     const Table table = {columns, COUNT_OF(columns), sizeof(Row)};
     const bool written = table_append(path, &table, rows, all->start[all->node_count], error);

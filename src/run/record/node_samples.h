@@ -14,9 +14,7 @@ typedef struct {
     HostSample *samples;
 } NodeSamples;
 
-/* Creates the sampler on a node's first rank, and leaves it {0} on the others. */
-void node_samples_prepare(const World *world, Sampler *sampler);
-/* Collective, after the iterations. */
+/* Collective, after the iterations. Only the first rank of each node has samples. */
 void node_samples_gather(const World *world, const Sampler *sampler, NodeSamples *all);
 void node_samples_destroy(NodeSamples *all);
 

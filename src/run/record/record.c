@@ -4,7 +4,6 @@
 #include "machine/description.h"
 #include "run/format.h"
 #include "run/json_values.h"
-#include "run/record/audit.h"
 #include "run/record/efficiency.h"
 #include "run/record/iterations.h"
 #include "run/record/settings.h"
@@ -50,19 +49,13 @@ json_t *record_create(const RunOptions *options) {
     return record;
 }
 
-static bool is_first_of_node(const World *world) {
-    for (int rank = 0; rank < world->rank; rank++)
-        if (world->node_of_rank[rank] == world->node_of_rank[world->rank]) return false;
-    return true;
-}
-
 static RankRecord *gather_ranks(const World *world, const History *history, const Window *window) {
     RankRecord own = {.peak_memory = memory_peak()};
     for (int i = 0; i < history->iteration_count; i++)
         if (window_includes(window, history->reports, i))
             ledger_entry_add(&own.mean, &history->entries[i], 1.0 / window->timed_count);
     snprintf(own.kernels, sizeof own.kernels, "%s", kernels_name(history->kernels));
-    if (is_first_of_node(world)) machine_describe(&own.machine);
+    if (world_leads_node(world)) machine_describe(&own.machine);
     return world_gather(world, &own, 1, sizeof own);
 }
 
@@ -110,6 +103,19 @@ static json_t *results_json(const History *history) {
     return results;
 }
 
+/* Collective. Rank 0's record has its ranks[] and nodes[]. */
+static void add_audit(json_t *record, const History *history, const Window *window) {
+    LedgerEntry *timed = ALLOCATE(LedgerEntry, window->timed_count);
+    int count = 0;
+    for (int i = 0; i < history->iteration_count; i++)
+        if (window_includes(window, history->reports, i)) timed[count++] = history->entries[i];
+    /* An iteration sends many numbers across each such face, so one is a safe least. */
+    const double faces = json_number_at(json_object_get(record, "partition"), "off_node_faces");
+    const AuditLoad load = {timed, count, faces * sizeof(double) * history->iteration_count};
+    audit_record(history->audit, &load, record);
+    free(timed);
+}
+
 void record_complete(json_t *record, const World *world, const RunOptions *options, const History *history,
                      double started) {
     const int count = history->iteration_count;
@@ -132,7 +138,7 @@ void record_complete(json_t *record, const World *world, const RunOptions *optio
         json_object_set_new(record, "iterations",
                             record_iterations(history, totals, world->rank_count, &window));
     }
-    record_audit(record, history, &window);
+    add_audit(record, history, &window);
     free(totals);
     free(ranks);
 }

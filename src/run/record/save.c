@@ -1,113 +1,16 @@
 #include "run/record/save.h"
 
-#include "base/memory.h"
-#include "io/hdf5/arrays.h"
-#include "run/draft.h"
-#include "run/record/trace_file.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* A member of LedgerEntry as a dataset. Its dimensions are the first of rank, iteration, phase, category. */
-typedef struct {
-    const char *name;
-    size_t offset;
-    int dimension_count;
-} Dataset;
-
-static const Dataset datasets[] = {
-    {"time", offsetof(LedgerEntry, time), 4},
-    {"work", offsetof(LedgerEntry, work), 3},
-    {"seconds", offsetof(LedgerEntry, seconds), 2},
-    {"off_cpu", offsetof(LedgerEntry, off_cpu), 2},
-    {"messages", offsetof(LedgerEntry, messages), 2},
-    {"bytes", offsetof(LedgerEntry, bytes), 2},
-    {"collectives", offsetof(LedgerEntry, collectives), 2},
-};
-
-static ArrayForm dataset_form(const Dataset *dataset, size_t rank_count, size_t iteration_count) {
-    static const char *const axes[] = {"rank,iteration", "rank,iteration,phase",
-                                       "rank,iteration,phase,category"};
-    return (ArrayForm){dataset->name,
-                       axes[dataset->dimension_count - 2],
-                       dataset->dimension_count,
-                       {rank_count, iteration_count, PHASE_COUNT, CATEGORY_COUNT}};
-}
-
-static void write_rank(ArrayFile *file, int rank, const LedgerEntry *entries, size_t iteration_count) {
-    for (const Dataset *dataset = datasets; dataset < datasets + COUNT_OF(datasets); dataset++) {
-        const ArrayForm form = dataset_form(dataset, 1, iteration_count);
-        size_t width = 1;
-        for (int i = 2; i < form.dimension_count; i++) width *= form.shape[i];
-        double *values = ALLOCATE(double, iteration_count *width);
-        for (size_t i = 0; i < iteration_count; i++)
-            memcpy(values + i * width, (const char *)&entries[i] + dataset->offset, width * sizeof *values);
-        array_file_fill_list(file, dataset->name, LIST_DOUBLE, rank, 1, values);
-        free(values);
-    }
-}
-
-/* One rank at a time: all ranks' iterations together may not fit in rank 0's memory. */
-static void write_other_ranks(ArrayFile *file, const World *world, size_t iteration_count) {
-    LedgerEntry *entries = ALLOCATE(LedgerEntry, iteration_count);
-    for (int rank = 1; rank < world->rank_count; rank++) {
-        world_receive(world, rank, entries, iteration_count * sizeof *entries);
-        write_rank(file, rank, entries, iteration_count);
-    }
-    free(entries);
-}
-
-enum { LABEL_SIZE = 256 };
-
-static void label_append(char label[LABEL_SIZE], const char *name) {
-    const size_t length = strlen(label);
-    snprintf(label + length, LABEL_SIZE - length, "%s%s", length ? "," : "", name);
-}
-
-static void write_labels(ArrayFile *file) {
-    char phases[LABEL_SIZE] = "", categories[LABEL_SIZE] = "";
-    for (int phase = 0; phase < PHASE_COUNT; phase++) label_append(phases, phase_name(phase));
-    for (int category = 0; category < CATEGORY_COUNT; category++)
-        label_append(categories, category_name(category));
-    array_file_label(file, "phases", phases);
-    array_file_label(file, "categories", categories);
-}
-
-static bool write_ledger(const World *world, const Draft *draft, const History *history, Error *error) {
-    const size_t count = history->iteration_count;
-    if (!draft->together && world->rank != 0) {
-        world_send(world, 0, history->entries, count * sizeof(LedgerEntry));
-        return true;
-    }
-    ArrayFile *file = array_file_create(draft->path, draft->together ? world->mpi : MPI_COMM_NULL);
-    write_labels(file);
-    for (int i = 0; i < COUNT_OF(datasets); i++) {
-        const ArrayForm form = dataset_form(&datasets[i], world->rank_count, count);
-        array_file_add_array(file, &form);
-    }
-    write_rank(file, world->rank, history->entries, count);
-    if (!draft->together) write_other_ranks(file, world, count);
-    return array_file_close(file, error) || error_prefix(error, "cannot write %s", draft->path);
-}
-
-static bool write_arrays(const World *world, const OutFolder *folder, const History *history, Error *error) {
-    const size_t bytes = sizeof(LedgerEntry) * world->rank_count * history->iteration_count +
-                         trace_file_bytes(&history->trace) + node_samples_bytes(&history->node_samples);
-    Draft draft;
-    return draft_claim(world, folder, "run.h5", bytes, &draft, error) &&
-           world_agree(world, write_ledger(world, &draft, history, error), error) &&
-           world_agree(world, trace_file_append(draft.path, &history->trace, error), error) &&
-           world_agree(world, node_samples_append(draft.path, &history->node_samples, error), error);
-}
-
 bool save_print_json(FILE *stream, const json_t *record) {
     return json_dumpf(record, stream, JSON_INDENT(1)) == 0 && fputc('\n', stream) != EOF;
 }
 
-bool save_file(const OutFolder *folder, const char *name, bool (*print)(FILE *, const json_t *),
-               const json_t *record, Error *error) {
+bool save_draft(const OutFolder *folder, const char *name, RecordPrinter *print, const json_t *record,
+                Error *error) {
     char *draft = out_folder_draft(folder, name);
     FILE *stream = fopen(draft, "we");
     bool written = stream && print(stream, record);
@@ -117,20 +20,10 @@ bool save_file(const OutFolder *folder, const char *name, bool (*print)(FILE *, 
         unlink(draft);
     }
     free(draft);
-    return written && out_folder_publish(folder, name, error);
+    return written;
 }
 
-bool save_run(const World *world, const OutFolder *folder, const json_t *record, const History *history,
-              Error *error) {
-    const bool has_arrays = write_arrays(world, folder, history, error);
-    bool saved = true;
-    if (world->rank == 0) {
-        if (!has_arrays) out_folder_discard(folder, "run.h5");
-        saved = save_file(folder, "run.json", save_print_json, record, error);
-        /* An earlier run's other files go only once its run.json has been replaced. */
-        if (saved && !has_arrays && folder->overwrite) out_folder_remove(folder, "run.h5");
-        if (saved && folder->overwrite) out_folder_remove(folder, FIELDS_FILE);
-        saved = saved && has_arrays && out_folder_publish(folder, "run.h5", error);
-    }
-    return world_agree(world, saved, error);
+bool save_file(const OutFolder *folder, const char *name, RecordPrinter *print, const json_t *record,
+               Error *error) {
+    return save_draft(folder, name, print, record, error) && out_folder_publish(folder, name, error);
 }

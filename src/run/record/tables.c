@@ -60,8 +60,7 @@ static void print_timing(FILE *stream, const json_t *summary) {
 static void print_results(FILE *stream, const json_t *record) {
     const json_t *results = json_object_get(record, "results");
     const size_t count = json_array_size(json_object_get(record, "iterations"));
-    fprintf(stream, "%s after %s iteration%s.",
-            json_is_true(json_object_get(results, "converged")) ? "Converged" : "Stopped",
+    fprintf(stream, "%s after %s iteration%s.", json_flag_at(results, "converged") ? "Converged" : "Stopped",
             units_count((int64_t)count).text, count == 1 ? "" : "s");
     if (json_object_get(results, "Cd"))
         fprintf(stream, " Cd %.4f, Cl %.4f.", json_number_at(results, "Cd"), json_number_at(results, "Cl"));
@@ -70,7 +69,7 @@ static void print_results(FILE *stream, const json_t *record) {
 
 void tables_print(FILE *stream, const json_t *record) {
     const json_t *summary = json_object_get(record, "summary");
-    const bool timed = !json_is_true(json_object_get(json_object_get(record, "layout"), "oversubscribed"));
+    const bool timed = !json_flag_at(json_object_get(record, "layout"), "oversubscribed");
     partition_report_print(stream, record, timed);
     if (timed)
         print_timing(stream, summary);

@@ -19,23 +19,23 @@ typedef struct {
 } RankRow;
 
 static const Column rank_columns[] = {
-    {"trace/ranks/node", COLUMN_INT32, offsetof(RankRow, node)},
-    {"trace/ranks/events", COLUMN_INT32, offsetof(RankRow, event_count)},
-    {"trace/ranks/links", COLUMN_INT32, offsetof(RankRow, link_count)},
+    {"trace/ranks/node", STORED_INT32, offsetof(RankRow, node)},
+    {"trace/ranks/events", STORED_INT32, offsetof(RankRow, event_count)},
+    {"trace/ranks/links", STORED_INT32, offsetof(RankRow, link_count)},
 };
 static const Column event_columns[] = {
-    {"trace/events/kind", COLUMN_UINT8, offsetof(TraceEvent, kind)},
-    {"trace/events/phase", COLUMN_UINT8, offsetof(TraceEvent, phase)},
-    {"trace/events/seconds", COLUMN_FLOAT, offsetof(TraceEvent, seconds)},
-    {"trace/events/off_cpu", COLUMN_FLOAT, offsetof(TraceEvent, off_cpu)},
-    {"trace/events/amount", COLUMN_FLOAT, offsetof(TraceEvent, amount)},
-    {"trace/events/index", COLUMN_INT32, offsetof(TraceEvent, index)},
-    {"trace/events/links", COLUMN_UINT16, offsetof(TraceEvent, link_count)},
+    {"trace/events/kind", STORED_UINT8, offsetof(TraceEvent, kind)},
+    {"trace/events/phase", STORED_UINT8, offsetof(TraceEvent, phase)},
+    {"trace/events/seconds", STORED_FLOAT, offsetof(TraceEvent, seconds)},
+    {"trace/events/off_cpu", STORED_FLOAT, offsetof(TraceEvent, off_cpu)},
+    {"trace/events/amount", STORED_FLOAT, offsetof(TraceEvent, amount)},
+    {"trace/events/index", STORED_INT32, offsetof(TraceEvent, index)},
+    {"trace/events/links", STORED_UINT16, offsetof(TraceEvent, link_count)},
 };
 static const Column link_columns[] = {
-    {"trace/links/peer", COLUMN_INT32, offsetof(TraceLink, peer)},
-    {"trace/links/cells", COLUMN_INT32, offsetof(TraceLink, cells)},
-    {"trace/links/header", COLUMN_INT32, offsetof(TraceLink, header)},
+    {"trace/links/peer", STORED_INT32, offsetof(TraceLink, peer)},
+    {"trace/links/cells", STORED_INT32, offsetof(TraceLink, cells)},
+    {"trace/links/header", STORED_INT32, offsetof(TraceLink, header)},
 };
 static const Table rank_table = {rank_columns, COUNT_OF(rank_columns), sizeof(RankRow)};
 static const Table event_table = {event_columns, COUNT_OF(event_columns), sizeof(TraceEvent)};
