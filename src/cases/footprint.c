@@ -8,6 +8,8 @@ static const double CELL_BYTES = 405, TURBULENCE_BYTES = 115, FACE_BYTES = 110;
 static const double MESH_FACE_BYTES = 62, SET_UP_FACE_BYTES = 140, WALL_DISTANCE_BYTES = 55;
 /* The least measured, from triangles to polyhedra, is 0.90 of that to set up and 0.99 of that to solve. */
 static const double LEAST_SHARE = 0.8, LEAST_SOLVING_SHARE = 0.9;
+/* A rank with no cells, and what MPI adds to it for each rank of its host. */
+static const double RANK_BYTES = 24e6, PEER_BYTES = 64e3;
 
 CaseSize case_size(const Case *flow_case) {
     const Mesh *mesh = &flow_case->mesh;
@@ -18,8 +20,7 @@ CaseSize case_size(const Case *flow_case) {
                      .given_values = flow_case->flux ? faces : 0,
                      .turbulent = flow_case->settings.model != MODEL_LAMINAR};
     for (const Patch *patch = mesh->patches; patch < mesh->patches + mesh->patch_count; patch++)
-        if (patch->type == PATCH_EMPTY || patch->type == PATCH_CYCLIC)
-            size.solved_faces -= (double)patch->size;
+        if (!patch_is_solved(patch)) size.solved_faces -= (double)patch->size;
     for (Field field = 0; field < FIELD_COUNT; field++)
         if (flow_case->fields[field].cells) size.given_values += field_components(field) * size.cells;
     return size;
@@ -38,6 +39,10 @@ Footprint footprint_least(CaseSize size) {
     const Footprint expected = footprint_expected(size);
     return (Footprint){LEAST_SHARE * expected.mesh, LEAST_SHARE * expected.set_up,
                        LEAST_SOLVING_SHARE * expected.solving};
+}
+
+double footprint_of_ranks(int ranks) {
+    return ranks * (RANK_BYTES + ranks * PEER_BYTES);
 }
 
 bool footprint_admit(CaseSize size, bool sets_up, Error *error) {

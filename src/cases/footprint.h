@@ -24,5 +24,8 @@ Footprint footprint_expected(CaseSize size);
 /* Less than any mesh of this size takes, whatever its cells' shapes, so that a refusal may rest on it. */
 Footprint footprint_least(CaseSize size);
 
+/* What so many ranks of one host take with no cells. */
+double footprint_of_ranks(int ranks);
+
 /* Before the mesh is read: refuses one that this process cannot hold, or cannot also set up. */
 bool footprint_admit(CaseSize size, bool sets_up, Error *error);

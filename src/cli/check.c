@@ -1,6 +1,8 @@
 #include "study/check.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "cli/commands.h"
+#include "run/json_values.h"
 #include "run/record/save.h"
 
 typedef struct {
@@ -27,7 +29,7 @@ const Syntax check_syntax = {
         "that would stop one. If anything would, the exit status is 2. It needs one core and writes no file.",
     .examples = "  haloflow check motorBike",
     .operand_name = "CASE",
-    .case_offset = FIELD(case_name),
+    .operand_offset = FIELD(case_name),
     .options = options,
     .option_count = COUNT_OF(options),
 };
@@ -39,7 +41,7 @@ static void problems_print(const json_t *report) {
     for (size_t i = 0; i < count; i++)
         fprintf(stderr, "%s%s\n",
                 i ? "Also: " : "haloflow: ", json_string_value(json_array_get(problems, i)));
-    if (json_is_true(json_object_get(report, "runs_with_substitute")))
+    if (json_flag_at(report, "runs_with_substitute"))
         fputs("With --substitute nothing stops a run.\n", stderr);
 }
 
@@ -51,6 +53,7 @@ int command_check(int count, char **arguments) {
     if (!parsed) return command_finish(&error);
 
     json_t *report = check_case(values.case_name, values.load);
+    if (!values.json) json_texts_disarm(report);
     if (values.json)
         save_print_json(stdout, report);
     else

@@ -2,9 +2,11 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "cli/commands.h"
+#include "run/json_values.h"
 #include "run/record/save.h"
 #include "study/advice/advice.h"
-#include "study/compare/save.h"
+#include "study/report/report.h"
+#include "study/summary_folder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +45,7 @@ const Syntax compare_syntax = {
     .examples = "  haloflow compare on-premises cloud --by nodes\n"
                 "  haloflow compare acceptance this-month --fail-over 5%",
     .operand_name = "DIR",
-    .case_offset = FIELD(folders),
+    .operand_offset = FIELD(folders),
     .options = options,
     .option_count = COUNT_OF(options),
     .operands = "two folders of results, BASE and OTHER",
@@ -88,7 +90,8 @@ static void save_and_print(const Values *values, const json_t *comparison, const
                            Error *error) {
     OutFolder folder;
     if (summary_folder_create("compare", values->out, values->overwrite, &folder, error)) {
-        if (compare_save(comparison, sides, &folder, error))
+        if (save_file(&folder, "compare.json", save_print_json, comparison, error) &&
+            report_save(sides, 2, comparison, &folder, "report.html", error))
             fprintf(stderr, "The report is %s/report.html\n", folder.path);
         if (values->json)
             save_print_json(stdout, comparison);
@@ -108,7 +111,7 @@ int command_compare(int count, char **arguments) {
         options_read(&values, &wanted, &error) && sides_load(&values, sides, &error))
         comparison = compare_results(&sides[0], &sides[1], &wanted, &error);
     if (comparison) save_and_print(&values, comparison, sides, &error);
-    const bool failed = json_is_true(json_object_get(comparison, "failed"));
+    const bool failed = json_flag_at(comparison, "failed");
     json_decref(comparison);
     for (int i = 0; i < 2; i++) results_destroy(&sides[i]);
     options_release(&compare_syntax, &values);

@@ -3,25 +3,12 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/terms.h"
+#include "study/sentences.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { LINE_WIDTH = 80, OPTION_COLUMN = 26, COMMAND_COLUMN = 13, TERM_COLUMN = 10 };
-
-/* The stream is at column `indent`, where later lines start too. */
-static void paragraph_print(FILE *stream, int indent, const char *text) {
-    for (int column = indent; *text; text += strspn(text, " ")) {
-        const int length = (int)strcspn(text, " ");
-        if (column > indent && column + 1 + length > LINE_WIDTH) {
-            fprintf(stream, "\n%*s", indent, "");
-            column = indent;
-        }
-        column += fprintf(stream, "%s%.*s", column > indent ? " " : "", length, text);
-        text += length;
-    }
-    fputc('\n', stream);
-}
 
 static void row_print(FILE *stream, const char *name, const char *value, int indent, const char *text) {
     const int used = fprintf(stream, "  %s%s%s", name, value ? " " : "", value ? value : "");
@@ -29,7 +16,7 @@ static void row_print(FILE *stream, const char *name, const char *value, int ind
         fprintf(stream, "\n%*s", indent, "");
     else
         fprintf(stream, "%*s", indent - used, "");
-    paragraph_print(stream, indent, text);
+    paragraph_print(stream, indent, LINE_WIDTH, text);
 }
 
 static void term_print(FILE *stream, const Term *term) {
@@ -66,7 +53,7 @@ void help_print_program(FILE *stream) {
 
 void help_print_command(const Syntax *syntax, FILE *stream) {
     fprintf(stream, "Usage: %s\n\n", syntax->usage);
-    paragraph_print(stream, 0, syntax->description);
+    paragraph_print(stream, 0, LINE_WIDTH, syntax->description);
     for (int i = 0; i < syntax->option_count; i++) {
         const Option *option = &syntax->options[i];
         const char *heading = options_heading(syntax, option);

@@ -31,7 +31,7 @@ const Syntax init_syntax = {
                    "boundaries with their sizes, and guesses a condition for each.",
     .examples = "  haloflow init channel.msh",
     .operand_name = "MESH",
-    .case_offset = offsetof(Values, mesh),
+    .operand_offset = offsetof(Values, mesh),
     .options = options,
     .option_count = COUNT_OF(options),
     .operands = "a Gmsh MESH",
@@ -65,14 +65,11 @@ static char *make_relative(const char *from, const char *to_folder, const char *
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to_folder[i]; i++)
         if (from[i] == '/') shared = i + 1;
+    char *path = ALLOCATE(char, 1);
+    for (const char *at = from + shared; shared > 1 && *at; at++)
+        if (*at == '/') text_append(&path, "../");
     const char *slash = strrchr(to, '/');
-    char *path = text_format("%s%s", to_folder + (shared > 1 ? shared : 0), slash ? slash + 1 : to);
-    for (const char *at = from + shared; shared > 1 && *at; at++) {
-        if (*at != '/') continue;
-        char *longer = text_format("../%s", path);
-        free(path);
-        path = longer;
-    }
+    text_append(&path, "%s%s", to_folder + (shared > 1 ? shared : 0), slash ? slash + 1 : to);
     return path;
 }
 

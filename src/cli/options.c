@@ -29,7 +29,7 @@ static bool price_append(const char *text, PriceList *list, Error *error) {
     return units_parse_price(text, &list->items[list->count++], error);
 }
 
-static void text_append(const char *text, TextList *list) {
+static void word_append(const char *text, TextList *list) {
     list->items = RESIZE(char *, list->items, list->count + 1);
     list->items[list->count++] = text_format("%s", text);
 }
@@ -50,7 +50,7 @@ static bool list_read(const Option *option, const char *text, void *field, Error
         if (option->kind == OPTION_COUNTS) read = count_append(option, list.items[i], field, error);
         if (option->kind == OPTION_TIMES) read = time_append(list.items[i], field, error);
         if (option->kind == OPTION_PRICES) read = price_append(list.items[i], field, error);
-        if (option->kind == OPTION_REPEATED_TEXTS) text_append(list.items[i], field);
+        if (option->kind == OPTION_REPEATED_TEXTS) word_append(list.items[i], field);
         if (option->kind == OPTION_LAYOUTS) read = layout_append(option, list.items[i], field, error);
     }
     text_list_destroy(&list);
@@ -121,7 +121,7 @@ static bool option_read(const Option *option, int count, char *const *arguments,
 }
 
 bool options_parse(const Syntax *syntax, int count, char *const *arguments, void *values, Error *error) {
-    const char **case_name = (void *)((char *)values + syntax->case_offset);
+    const char **operands = (void *)((char *)values + syntax->operand_offset);
     bool given[OPTIONS_MAX] = {false}, options_ended = false;
     int operand_count = 0;
     for (int at = 0; at < count; at++) {
@@ -131,12 +131,12 @@ bool options_parse(const Syntax *syntax, int count, char *const *arguments, void
             if (operand_count == syntax->most_operands)
                 return error_set(error, ERROR_INPUT, "%s takes %s; '%s' is one too many", syntax->command,
                                  syntax->operands, argument);
-            case_name[operand_count++] = argument;
+            operands[operand_count++] = argument;
         } else if (is_operand) {
-            if (*case_name)
+            if (*operands)
                 return error_set(error, ERROR_INPUT, "%s takes one CASE, but got '%s' and '%s'",
-                                 syntax->command, *case_name, argument);
-            *case_name = argument;
+                                 syntax->command, *operands, argument);
+            *operands = argument;
         } else if (strcmp(argument, "--") == 0) {
             options_ended = true;
         } else {
@@ -152,7 +152,7 @@ bool options_parse(const Syntax *syntax, int count, char *const *arguments, void
     if (syntax->operands)
         return operand_count >= syntax->fewest_operands ||
                error_set(error, ERROR_INPUT, "%s needs %s", syntax->command, syntax->operands);
-    if (*case_name && **case_name) return true;
+    if (*operands && **operands) return true;
     return error_set(error, ERROR_INPUT,
                      "%s needs a CASE: an OpenFOAM case folder, a YAML case file, windtunnel or cavity",
                      syntax->command);

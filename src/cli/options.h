@@ -45,13 +45,13 @@ typedef struct {
 typedef struct {
     const char *command, *usage, *description, *examples;
     const char *operand_name; /* as an Option's value_name */
-    size_t case_offset;       /* of the const char * that takes CASE */
+    size_t operand_offset;    /* of the const char * that takes CASE, or of the array of `operands` */
     const Option *options;
     int option_count;
     const OptionGroup *groups;
     int group_count;
     /* Words that are not one CASE: how to ask for them, and how many there may be. They fill an array of
-     * const char * at case_offset, which starts as NULLs. */
+     * const char *, which starts as NULLs. */
     const char *operands;
     int fewest_operands, most_operands;
 } Syntax;

@@ -44,7 +44,7 @@ const Syntax partition_syntax = {
     .examples = "  haloflow partition motorBike --ranks 16,72,160 --ranks-per-node 36\n"
                 "  haloflow partition motorBike --ranks 72 --ranks-per-node 36 --out prepared",
     .operand_name = "CASE|MESH",
-    .case_offset = FIELD(case_name),
+    .operand_offset = FIELD(case_name),
     .options = options,
     .option_count = COUNT_OF(options),
 };
@@ -81,8 +81,7 @@ static bool cuttings_list(const Mesh *mesh, const Values *values, Cuttings *list
 static bool layout_append(const Mesh *mesh, const Cutting *cutting, json_t *layouts, Error *error) {
     const Layout *layout = &cutting->layout;
     int *part_of_cell = NULL;
-    if (!(cutting->own ? partition_mesh_as_own : partition_mesh)(mesh, layout, &part_of_cell, error))
-        return false;
+    if (!cutting_apply(cutting, mesh, &part_of_cell, error)) return false;
     PartitionStatistics statistics;
     partition_statistics_create(mesh, layout, part_of_cell, &statistics);
     statistics.own = cutting->own;
@@ -163,7 +162,6 @@ static void layouts_print(json_t *layouts, bool as_json) {
 }
 
 static void partition_and_print(const Values *values, Error *error) {
-    memory_configure();
     Cuttings list = {0};
     json_t *layouts = json_array();
     if ((values->out ? layouts_keep : layouts_cut)(values, &list, layouts, error))

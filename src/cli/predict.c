@@ -1,13 +1,12 @@
 #include "study/predict/predict.h"
 #include "base/memory.h"
-#include "cli/advice_options.h"
 #include "cli/commands.h"
+#include "cli/shared_options.h"
 #include "run/record/save.h"
+#include "study/launch/process.h"
 #include "study/sweep/plan.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     PredictOptions predict;
@@ -78,7 +77,7 @@ const Syntax predict_syntax = {
                 "  haloflow predict small-vm --machine large-vm --nodes 1,2 \\\n"
                 "      --network aws-efa --price 1.10,3.60",
     .operand_name = "DIR",
-    .case_offset = FIELD(study),
+    .operand_offset = FIELD(study),
     .options = options,
     .option_count = COUNT_OF(options),
     .groups = groups,
@@ -102,8 +101,8 @@ static bool network_read(Values *values, Error *error) {
 }
 
 static bool predict_and_print(const Values *values, Error *error) {
-    char *program = realpath("/proc/self/exe", NULL);
-    if (!program) return error_set(error, ERROR_FAILED, "/proc/self/exe: %s", strerror(errno));
+    char *program = process_own_program(error);
+    if (!program) return false;
     OutFolder folder;
     json_t *record = predict_run(&values->predict, program, &folder, error);
     /* The results are printed even if they cannot be saved. */

@@ -1,7 +1,7 @@
 #include "study/report/report.h"
 #include "base/memory.h"
-#include "cli/advice_options.h"
 #include "cli/commands.h"
+#include "cli/shared_options.h"
 #include "run/out_folder.h"
 #include "study/estimate/estimate.h"
 
@@ -35,7 +35,7 @@ const Syntax report_syntax = {
     .examples = "  haloflow report result\n"
                 "  haloflow report on-site cloud --price 1.10,3.60 --out both.html",
     .operand_name = "DIR",
-    .case_offset = offsetof(Values, folders),
+    .operand_offset = offsetof(Values, folders),
     .options = options,
     .option_count = COUNT_OF(options),
     .operands = "the folders of 1 to 64 runs, sweeps or probes",
@@ -59,10 +59,11 @@ static char *path_choose(const Values *values, int count) {
 
 static bool path_check(const char *path, bool overwrite, Error *error) {
     struct stat status;
-    if (lstat(path, &status) != 0) return true;
-    if (!S_ISREG(status.st_mode))
+    const bool exists = lstat(path, &status) == 0;
+    if (exists ? !S_ISREG(status.st_mode) : !*basename(path))
         return error_set(error, ERROR_INPUT, "%s is not a file; give --out a name such as report.html", path);
-    return overwrite || error_set(error, ERROR_INPUT, "%s exists. Name another, or give --overwrite", path);
+    return !exists || overwrite ||
+           error_set(error, ERROR_INPUT, "%s exists. Name another, or give --overwrite", path);
 }
 
 /* Makes the folder of `path`, unless it is within the study's case. */
@@ -85,7 +86,7 @@ static void page_write(const Values *values, const Results *studies, int count, 
     OutFolder folders[FOLDERS_MAX] = {0};
     bool ready = path_check(path, values->overwrite, error);
     for (int i = 0; ready && i < count; i++) ready = folder_prepare(path, &studies[i], &folders[i], error);
-    if (ready && report_write(studies, count, NULL, path, error)) puts(path);
+    if (ready && report_save(studies, count, NULL, &folders[0], basename(path), error)) puts(path);
     for (int i = 0; i < count; i++) out_folder_destroy(&folders[i]);
     free(path);
 }

@@ -1,6 +1,7 @@
 #include "run/run.h"
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "cli/shared_options.h"
 #include "study/sweep/plan.h"
 
 #define FIELD(name) offsetof(RunOptions, name)
@@ -32,18 +33,9 @@ static const Option options[] = {
      0},
     {"--method", OPTION_TEXT, FIELD(method), "tuned|classic",
      "communicate as little as possible, or as simpleFoam does (default: tuned)", 0, 0},
-    {"--fixed-work", OPTION_FLAG, FIELD(fixed_work), NULL,
-     "give the linear solvers fixed iteration counts in place of tolerances, so that every layout does the "
-     "same work",
-     0, 0},
-    {"--decomposition", OPTION_TEXT, FIELD(decomposition), "metis|own",
-     "cut the mesh with METIS, or as the case's processor folders do (default: metis)", 0, 0},
+    SOLVER_OPTION_ROWS(FIELD),
     {"--prepared", OPTION_TEXT, FIELD(prepared), "DIR",
      "read CASE from DIR, where it was prepared, and keep new partitions there", 0, 0},
-    {"--substitute", OPTION_FLAG, FIELD(substitute), NULL,
-     "run an unsupported case with the nearest supported physics", 0, 0},
-    {"--kernels", OPTION_TEXT, FIELD(kernels), "portable|avx2|avx512",
-     "the vector instructions to use (default: the CPU's fastest)", 0, 0},
     {"--json", OPTION_FLAG, FIELD(json), NULL, "print run.json in place of the tables", 0, 0},
     {"--quiet", OPTION_FLAG, FIELD(quiet), NULL, "print no progress", 0, 0},
 };
@@ -65,7 +57,7 @@ const Syntax run_syntax = {
     .examples = "  mpiexec -n 4 haloflow run motorBike --iterations 500 --out result\n"
                 "  mpiexec -n 2 haloflow run windtunnel --iterations 50 --add-latency 60us",
     .operand_name = "CASE",
-    .case_offset = FIELD(case_name),
+    .operand_offset = FIELD(case_name),
     .options = options,
     .option_count = COUNT_OF(options),
     .groups = groups,

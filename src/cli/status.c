@@ -24,7 +24,7 @@ const Syntax status_syntax = {
     .examples = "  haloflow status study\n"
                 "  haloflow status study --prometheus",
     .operand_name = "DIR",
-    .case_offset = offsetof(Values, folder),
+    .operand_offset = offsetof(Values, folder),
     .options = options,
     .option_count = COUNT_OF(options),
     .operands = "the folder of one sweep",

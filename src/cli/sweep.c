@@ -1,12 +1,13 @@
 #include "study/sweep/sweep.h"
 #include "base/memory.h"
-#include "cli/advice_options.h"
 #include "cli/commands.h"
+#include "cli/shared_options.h"
 #include "cli/sweep_emit.h"
 #include "run/record/save.h"
 #include "run/run.h"
 #include "study/estimate/estimate.h"
 #include "study/estimate/traced_point.h"
+#include "study/launch/process.h"
 #include "study/slurm/slurm.h"
 #include "study/sweep/missing.h"
 #include "study/sweep/nodes.h"
@@ -16,7 +17,6 @@
 #include "study/sweep/retry.h"
 #include "study/sweep/table.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,16 +90,7 @@ static const Option options[] = {
     {"--fail-over", OPTION_TEXT, offsetof(Values, fail_over), "PERCENT",
      "with --each-node, exit with 3 if a node is this much slower than the median, such as 5%", 0, 0},
     {"--no-probe", OPTION_FLAG, FIELD(no_probe), NULL, "do not probe the machines after the runs", 0, 0},
-    {"--fixed-work", OPTION_FLAG, FIELD(fixed_work), NULL,
-     "give the linear solvers fixed iteration counts in place of tolerances, so that every layout does the "
-     "same work",
-     0, 0},
-    {"--decomposition", OPTION_TEXT, FIELD(decomposition), "metis|own",
-     "cut the mesh with METIS, or as the case's processor folders do (default: metis)", 0, 0},
-    {"--substitute", OPTION_FLAG, FIELD(substitute), NULL,
-     "run an unsupported case with the nearest supported physics", 0, 0},
-    {"--kernels", OPTION_TEXT, FIELD(kernels), "portable|avx2|avx512",
-     "the vector instructions to use (default: the CPU's fastest)", 0, 0},
+    SOLVER_OPTION_ROWS(FIELD),
     ADVICE_OPTION_ROWS(offsetof(Values, advice), "PRICE", "price of a node-hour, for the cost of a full run"),
     {"--emit", OPTION_TEXT, offsetof(Values, emit.target), "azure-batch",
      "write the pool, job and task of this sweep to DIR, and run nothing", 0, 0},
@@ -140,7 +131,7 @@ const Syntax sweep_syntax = {
                 "  haloflow sweep windtunnel --cells 2M --ranks 36,72 \\\n"
                 "      --launch \"srun -n {ranks}\" --out study",
     .operand_name = "CASE",
-    .case_offset = FIELD(case_name),
+    .operand_offset = FIELD(case_name),
     .options = options,
     .option_count = COUNT_OF(options),
     .groups = groups,
@@ -187,8 +178,8 @@ static void replays_add(const Sweep *sweep, json_t *record, Error *error) {
 
 /* Returns whether a node is past --fail-over. */
 static bool sweep_and_print(const Values *values, Error *error) {
-    char *program = realpath("/proc/self/exe", NULL);
-    if (!program) return error_set(error, ERROR_FAILED, "/proc/self/exe: %s", strerror(errno));
+    char *program = process_own_program(error);
+    if (!program) return false;
     SlurmRequest request = values->slurm;
     request.program = program;
     Sweep sweep = {0};

@@ -4,7 +4,6 @@
 #include "cases/builtin.h"
 #include "study/predict/network_presets.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *preset_name_at(int index) {
@@ -38,10 +37,7 @@ const Term *term_find(const char *name, size_t length) {
 
 char *term_describe(const Term *term) {
     char *text = text_format("%s", term->meaning);
-    for (int i = 0; term->word_at && term->word_at(i); i++) {
-        char *longer = text_format("%s%s %s", text, i > 0 ? "," : "", term->word_at(i));
-        free(text);
-        text = longer;
-    }
+    for (int i = 0; term->word_at && term->word_at(i); i++)
+        text_append(&text, "%s %s", i > 0 ? "," : "", term->word_at(i));
     return text;
 }

@@ -32,7 +32,7 @@ const Syntax trace_syntax = {
         "instead replays the run on a probed network, and sets the result beside the measured time.",
     .examples = "  haloflow trace motorBike-run-1\n  haloflow trace motorBike-run-1 --replay probe-1",
     .operand_name = "DIR",
-    .case_offset = FIELD(folder),
+    .operand_offset = FIELD(folder),
     .options = options,
     .option_count = COUNT_OF(options),
     .operands = "the folder of one run",

@@ -30,8 +30,8 @@ static int object_match(struct dl_phdr_info *object, size_t size, void *context)
 static json_t *library_json(char *version, const char *pattern) {
     Search search = {pattern, NULL};
     dl_iterate_phdr(object_match, &search);
-    json_t *library = json_pack("{so so}", "version", json_from_text(version), "file",
-                                search.path ? json_from_text(search.path) : json_null());
+    json_t *library =
+        json_pack("{so so}", "version", json_from_text(version), "file", json_from_text_or_null(search.path));
     free(version);
     return library;
 }

@@ -9,10 +9,8 @@
 #include "run/prepared/prepared.h"
 #include "run/record/settings.h"
 #include "run/substitutions.h"
-#include "study/predict/room.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const char *const PATCH_TYPES[] = {[PATCH_GENERIC] = "patch",
                                           [PATCH_WALL] = "wall",
@@ -146,7 +144,7 @@ static bool describe_quality(const Mesh *mesh, json_t *report, Error *error) {
 
 static void describe_memory(const Case *flow_case, json_t *report) {
     const Footprint need = footprint_expected(case_size(flow_case));
-    const double rank = room_empty_rank_bytes();
+    const double rank = footprint_of_ranks(1);
     json_t *memory = json_pack("{sb}", "predicted", true);
     json_set_number(memory, "one_rank", round(rank + fmax(need.set_up, need.solving)));
     json_set_number(memory, "set_up", round(need.set_up));

@@ -5,17 +5,8 @@
 
 #include <string.h>
 
-static const char *text_at(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 static Quantity count_at(const json_t *object, const char *key) {
     return units_count(json_integer_value(json_object_get(object, key)));
-}
-
-static bool flag_at(const json_t *object, const char *key) {
-    return json_is_true(json_object_get(object, key));
 }
 
 static void print_value(FILE *stream, const json_t *value) {
@@ -76,7 +67,8 @@ static void print_mesh(FILE *stream, const json_t *mesh) {
     fprintf(stream, "Mesh: %s cells, %s internal faces, %s boundary faces, %s points\n",
             count_at(mesh, "cells").text, count_at(mesh, "internal_faces").text,
             count_at(mesh, "boundary_faces").text, count_at(mesh, "points").text);
-    if (*text_at(mesh, "source")) fprintf(stream, "  %-19s%s\n", "read from", text_at(mesh, "source"));
+    if (*json_text_at(mesh, "source"))
+        fprintf(stream, "  %-19s%s\n", "read from", json_text_at(mesh, "source"));
     if (json_number_at(mesh, "cyclic_pairs") > 0)
         fprintf(stream, "  %-19s%s, counted as internal faces\n", "cyclic pairs",
                 count_at(mesh, "cyclic_pairs").text);
@@ -85,7 +77,7 @@ static void print_mesh(FILE *stream, const json_t *mesh) {
 
 static bool patches_alike(const json_t *a, const json_t *b) {
     const json_t *conditions = json_object_get(a, "conditions");
-    return strcmp(text_at(a, "type"), text_at(b, "type")) == 0 &&
+    return strcmp(json_text_at(a, "type"), json_text_at(b, "type")) == 0 &&
            (!conditions || json_equal(conditions, json_object_get(b, "conditions")));
 }
 
@@ -93,7 +85,7 @@ static void print_conditions(FILE *stream, json_t *conditions) {
     const char *field;
     json_t *condition;
     json_object_foreach(conditions, field, condition) {
-        fprintf(stream, "      %-9s%s", field, text_at(condition, "type"));
+        fprintf(stream, "      %-9s%s", field, json_text_at(condition, "type"));
         if (json_object_get(condition, "value")) {
             fputc(' ', stream);
             print_value(stream, json_object_get(condition, "value"));
@@ -113,12 +105,11 @@ static void print_patches(FILE *stream, const json_t *patches) {
             faces += json_integer_value(json_object_get(json_array_get(patches, end), "faces"));
             if (end - first < MOST_NAMED)
                 fprintf(stream, "%s%s", end == first ? "  " : ", ",
-                        text_at(json_array_get(patches, end), "name"));
+                        json_text_at(json_array_get(patches, end), "name"));
         }
         if (end - first > MOST_NAMED) fprintf(stream, " and %zu more", end - first - MOST_NAMED);
-        fprintf(stream, ": %s", text_at(patch, "type"));
-        if (strcmp(text_at(patch, "type"), "cyclic") != 0)
-            fprintf(stream, ", %s faces", units_count(faces).text);
+        fprintf(stream, ": %s", json_text_at(patch, "type"));
+        if (!json_text_is(patch, "type", "cyclic")) fprintf(stream, ", %s faces", units_count(faces).text);
         fputc('\n', stream);
         print_conditions(stream, json_object_get(patch, "conditions"));
     }
@@ -126,13 +117,13 @@ static void print_patches(FILE *stream, const json_t *patches) {
 
 static void print_equation(FILE *stream, const char *field, const json_t *equation) {
     char convection[64], gradient[64];
-    const char *scheme = text_at(equation, "convection");
+    const char *scheme = json_text_at(equation, "convection");
     const int used = snprintf(convection, sizeof convection, "%s%s",
-                              flag_at(equation, "bounded") ? "bounded " : "", *scheme ? scheme : "-");
+                              json_flag_at(equation, "bounded") ? "bounded " : "", *scheme ? scheme : "-");
     if (strstr(scheme, "limited"))
         snprintf(convection + used, sizeof convection - used, " %g",
                  json_number_at(equation, "convection_limit"));
-    const char *kind = flag_at(equation, "least_squares") ? "leastSquares" : "Gauss linear";
+    const char *kind = json_flag_at(equation, "least_squares") ? "leastSquares" : "Gauss linear";
     const double limit = json_number_at(equation, "gradient_limit");
     if (limit > 0)
         snprintf(gradient, sizeof gradient, "cellLimited %s %g", kind, limit);
@@ -147,11 +138,13 @@ static void print_equation(FILE *stream, const char *field, const json_t *equati
 
 static void print_physics(FILE *stream, const json_t *report) {
     json_t *settings = json_object_get(report, "settings"), *equation;
-    fprintf(stream, "\nModel: %s%s, viscosity %g m2/s\n", text_at(report, "model"),
-            flag_at(settings, "frozen_turbulence") ? " (frozen)" : "", json_number_at(settings, "viscosity"));
-    fprintf(stream, "Algorithm: %s%s, %s Laplacians", flag_at(settings, "consistent") ? "SIMPLEC" : "SIMPLE",
-            flag_at(settings, "momentumPredictor") ? "" : " without a momentum predictor",
-            text_at(settings, "normal_gradient"));
+    fprintf(stream, "\nModel: %s%s, viscosity %g m2/s\n", json_text_at(report, "model"),
+            json_flag_at(settings, "frozen_turbulence") ? " (frozen)" : "",
+            json_number_at(settings, "viscosity"));
+    fprintf(stream, "Algorithm: %s%s, %s Laplacians",
+            json_flag_at(settings, "consistent") ? "SIMPLEC" : "SIMPLE",
+            json_flag_at(settings, "momentumPredictor") ? "" : " without a momentum predictor",
+            json_text_at(settings, "normal_gradient"));
     if (json_number_at(settings, "correction_limit") > 0)
         fprintf(stream, " (limited %g)", json_number_at(settings, "correction_limit"));
     fprintf(stream, ", non-orthogonal correctors: %g\n  %-9s%-26s%-29s%9s%8s%12s\n",
@@ -164,7 +157,7 @@ static void print_physics(FILE *stream, const json_t *report) {
     json_t *start = json_object_get(report, "start"), *controls = json_object_get(report, "residual_control");
     fputs("Start: ", stream);
     print_members(stream, start);
-    if (flag_at(settings, "potential_start") && !json_object_get(start, "phi"))
+    if (json_flag_at(settings, "potential_start") && !json_object_get(start, "phi"))
         fputs("; then potential flow", stream);
     fprintf(stream, "\nEnd: after %s iterations%s", count_at(report, "iterations").text,
             json_object_size(controls) ? ", or at residuals below " : "");

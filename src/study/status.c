@@ -5,31 +5,23 @@
 #include "run/format.h"
 #include "run/json_values.h"
 #include "run/out_folder.h"
-#include "study/records/measurement.h"
 #include "study/sweep/journal.h"
 #include "study/sweep/lock.h"
+#include "study/sweep/scaling.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool is_in(const json_t *entry, const char *state) {
-    return strcmp(json_string_value(json_object_get(entry, "state")), state) == 0;
-}
-
-static void state_set(json_t *entry, const char *state) {
-    json_object_set_new(entry, "state", json_string(state));
-}
 
 /* A killed sweep leaves its run "running" in the journal. A queued job does outlive its sweep. */
 static void runs_settle(json_t *runs, bool alive) {
     const char *name;
     json_t *run;
     json_object_foreach(runs, name, run) {
-        if (is_in(run, "missing"))
-            state_set(run, "failed");
-        else if (!alive && is_in(run, "running"))
-            state_set(run, "waiting");
+        if (journal_state_is(run, "missing"))
+            journal_state_set(run, "failed");
+        else if (!alive && journal_state_is(run, "running"))
+            journal_state_set(run, "waiting");
     }
 }
 
@@ -39,18 +31,18 @@ static json_t *nodes_read(const json_t *study, const json_t *events, json_t *run
     const char *name;
     size_t i;
     json_array_foreach(json_object_get(study, "hosts"), i, host) {
-        if (json_is_string(host) && !json_object_get(nodes, json_string_value(host)))
+        if (!json_object_get(nodes, json_string_value(host)))
             json_object_set_new(nodes, json_string_value(host),
                                 json_pack("{ss si}", "state", "idle", "failures", 0));
     }
     json_object_foreach(nodes, name, entry) {
-        if (!is_in(entry, "lost")) state_set(entry, "idle");
+        if (!journal_state_is(entry, "lost")) journal_state_set(entry, "idle");
     }
     json_object_foreach(runs, name, entry) {
-        if (!is_in(entry, "running")) continue;
+        if (!journal_state_is(entry, "running")) continue;
         json_array_foreach(json_object_get(entry, "hosts"), i, host) {
             json_t *node = json_object_get(nodes, json_string_value(host));
-            if (node && is_in(node, "idle")) state_set(node, "running");
+            if (node && journal_state_is(node, "idle")) journal_state_set(node, "running");
         }
     }
     return nodes;
@@ -62,7 +54,7 @@ static json_t *states_count(json_t *entries, const char *const *states) {
     for (; *states; states++) {
         int count = 0;
         const char *name;
-        json_object_foreach(entries, name, entry) count += is_in(entry, *states);
+        json_object_foreach(entries, name, entry) count += journal_state_is(entry, *states);
         json_set_integer(counts, *states, count);
     }
     return counts;
@@ -102,46 +94,49 @@ static double seconds_left(json_t *runs) {
     const char *name;
     json_t *run;
     json_object_foreach(runs, name, run) {
-        if (is_in(run, "done") || is_in(run, "failed")) continue;
+        if (journal_state_is(run, "done") || journal_state_is(run, "failed")) continue;
         if (isnan(usual)) return NAN;
         const double own = mean_length(runs, (int)json_number_at(run, "point"));
-        const double spent = is_in(run, "running") ? fmax(0, now - json_number_at(run, "started")) : 0;
+        const double spent =
+            journal_state_is(run, "running") ? fmax(0, now - json_number_at(run, "started")) : 0;
         left += fmax(0, (isnan(own) ? usual : own) - spent);
-        running += is_in(run, "running");
+        running += journal_state_is(run, "running");
     }
     return left / fmax(running, 1);
 }
 
-/* NAN for a run whose time a sweep would not show. */
-static double iteration_seconds(const char *folder, const char *name) {
+/* Adds a finished run to its point's mean, unless a sweep would not show its time. A record that cannot be
+ * used gives the run a `damage`. */
+static void run_measure(const char *folder, const char *name, json_t *run, SweepPoint *point) {
     char *path = text_format("%s/%s", folder, name);
     Measurement measured;
-    Error ignored = {0};
-    json_t *record = measurement_read(path, MEASUREMENT_OWN_WINDOW, &measured, &ignored);
-    const bool timed = record && !measured.oversubscribed &&
-                       !json_is_string(json_object_get(json_object_get(record, "summary"), "note"));
+    Error damage = {0};
+    json_t *record = measurement_read(path, MEASUREMENT_OWN_WINDOW, &measured, &damage);
+    if (!record && folder_holds(path, "run.json"))
+        json_object_set_new(run, "damage", json_from_text(damage.message));
+    if (record && journal_state_is(run, "done") && !measured.oversubscribed &&
+        !json_is_string(json_object_get(json_object_get(record, "summary"), "note")))
+        sweep_point_add(point, &measured);
     json_decref(record);
     free(path);
-    return timed ? measured.seconds : (double)NAN;
 }
 
 static json_t *point_so_far(const char *folder, const json_t *planned, const json_t *runs) {
-    json_t *point = json_is_object(planned) ? json_deep_copy(planned) : json_object();
     const json_t *names = json_object_get(planned, "runs");
-    int done = 0, timed = 0;
-    double sum = 0;
+    SweepPoint timed = {0};
+    int done = 0;
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        const json_t *run = json_object_get(runs, name);
-        if (!run || !is_in(run, "done")) continue;
-        done++;
-        const double seconds = iteration_seconds(folder, name);
-        if (isnan(seconds)) continue;
-        sum += seconds;
-        timed++;
+        json_t *run = json_object_get(runs, name);
+        done += journal_state_is(run, "done");
+        /* A record that is cut short does not count as done. */
+        if (journal_state_is(run, "done") || journal_state_is(run, "waiting"))
+            run_measure(folder, name, run, &timed);
     }
+    json_t *point = json_deep_copy(planned);
     json_set_integer(point, "done", done);
-    json_set_number(point, "seconds_per_iteration", timed ? sum / timed : (double)NAN);
+    json_set_number(point, "seconds_per_iteration", timed.repeats > 0 ? timed.mean.seconds : (double)NAN);
+    json_object_set_new(point, "hardware_varies", json_boolean(timed.mean.hardware_varies));
     return point;
 }
 

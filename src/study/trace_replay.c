@@ -6,18 +6,15 @@
 #include "run/format.h"
 #include "run/json_values.h"
 #include "run/record/trace_file.h"
+#include "study/records/fields.h"
 #include "study/records/file.h"
 #include "study/records/results.h"
-
-static bool is_oversubscribed(const json_t *record) {
-    return json_is_true(json_object_get(json_object_get(record, "layout"), "oversubscribed"));
-}
 
 static bool run_is_timed(const char *folder, const Trace *trace, Error *error) {
     json_t *run = record_file_read(folder, "run.json", record_check_run, error);
     const bool timed =
         run && (trace_check_run(trace, run, error) || error_prefix(error, "%s/run.h5", folder)) &&
-        (!is_oversubscribed(run) ||
+        (!record_is_oversubscribed(run) ||
          error_set(error, ERROR_INPUT, "%s was oversubscribed, so it has no time to set a replay against",
                    folder));
     json_decref(run);
@@ -30,7 +27,7 @@ static bool network_load(const char *folder, Placement placement, Network *netwo
     bool loaded = false;
     if (!results.probe)
         error_set(error, ERROR_INPUT, "it holds no probe: make one with 'haloflow probe'");
-    else if (is_oversubscribed(results.probe))
+    else if (record_is_oversubscribed(results.probe))
         error_set(error, ERROR_INPUT, "the probe was oversubscribed, so its figures are not timings");
     else
         loaded = network_from_probe(results.probe, placement, network, error);

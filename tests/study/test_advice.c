@@ -1,6 +1,6 @@
 #include "run/json_values.h"
 #include "study/advice/advice.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

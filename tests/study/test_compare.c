@@ -2,7 +2,7 @@
 
 #include "run/json_values.h"
 #include "study/compare/causes.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

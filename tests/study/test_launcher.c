@@ -19,11 +19,7 @@ static void assert_command(Launcher launcher, PlanPoint point, const char *expec
     launcher.mpiexec = "/my mpi/mpiexec";
     assert_true(launcher_command(&launcher, &point, &command, &(Error){0}));
     char *joined = ALLOCATE(char, 1);
-    for (char **word = command.words; *word; word++) {
-        char *longer = text_format("%s%s|", joined, *word);
-        free(joined);
-        joined = longer;
-    }
+    for (char **word = command.words; *word; word++) text_append(&joined, "%s|", *word);
     assert_string_equal(joined, expected);
     free(joined);
     command_destroy(&command);

@@ -7,13 +7,11 @@
 
 #include <cmocka.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define ITERATION(seconds, idle)                                                                             \
     "{\"seconds\":" #seconds ", \"compute\":1, \"halo\":0, \"reduce\":0, \"idle\":" #idle "}"
 
-static bool read_iterations(const char *iterations, int warmup, Measurement *measurement,
-                            json_error_t *problem) {
+static Measurement measure_after_warmup(const char *iterations) {
     char *text = text_format(
         "{\"mesh\":{\"cells\":8}, \"layout\":{\"ranks\":2, \"threads\":1, \"nodes\":1,"
         "\"oversubscribed\":false},"
@@ -21,18 +19,16 @@ static bool read_iterations(const char *iterations, int warmup, Measurement *mea
         "\"ranks\":[{\"processor_face_ratio\":3}, {\"processor_face_ratio\":1}], \"iterations\":[%s]}",
         iterations);
     json_t *record = json_loads(text, 0, NULL);
-    const bool read = measurement_take(record, warmup, measurement, problem);
+    const Measurement measurement = measurement_of(record, 1);
     json_decref(record);
     free(text);
-    return read;
+    return measurement;
 }
 
 static void warmup_and_idle_iterations_are_left_out(void **state) {
     (void)state;
-    Measurement measurement;
-    assert_true(read_iterations(
-        ITERATION(90, false) "," ITERATION(2, false) "," ITERATION(1, true) "," ITERATION(4, false), 1,
-        &measurement, NULL));
+    const Measurement measurement = measure_after_warmup(
+        ITERATION(90, false) "," ITERATION(2, false) "," ITERATION(1, true) "," ITERATION(4, false));
     assert_int_equal(measurement.timed_iterations, 2);
     assert_true(measurement.seconds == 3);
     assert_true(measurement.processor_face_ratio == 2 && measurement.largest_processor_face_ratio == 3);
@@ -40,23 +36,14 @@ static void warmup_and_idle_iterations_are_left_out(void **state) {
 
 static void a_run_that_only_idled_has_no_timing(void **state) {
     (void)state;
-    Measurement measurement;
-    assert_true(read_iterations(ITERATION(90, false) "," ITERATION(1, true), 1, &measurement, NULL));
+    const Measurement measurement = measure_after_warmup(ITERATION(90, false) "," ITERATION(1, true));
     assert_int_equal(measurement.timed_iterations, 0);
-}
-
-static void a_missing_figure_is_named(void **state) {
-    (void)state;
-    json_error_t problem;
-    assert_false(read_iterations("{\"seconds\":1}", 0, &(Measurement){0}, &problem));
-    assert_non_null(strstr(problem.text, "compute"));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(warmup_and_idle_iterations_are_left_out),
         cmocka_unit_test(a_run_that_only_idled_has_no_timing),
-        cmocka_unit_test(a_missing_figure_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

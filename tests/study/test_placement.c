@@ -25,11 +25,8 @@ static void assert_found(const char *host_file, const char *expected) {
     Allocation allocation;
     assert_true(allocation_find(host_file, 36, &allocation, &(Error){0}));
     char *found = ALLOCATE(char, 1);
-    for (int i = 0; i < allocation.hosts.count; i++) {
-        char *longer = text_format("%s%s:%d ", found, allocation.hosts.items[i], allocation.cores[i]);
-        free(found);
-        found = longer;
-    }
+    for (int i = 0; i < allocation.hosts.count; i++)
+        text_append(&found, "%s:%d ", allocation.hosts.items[i], allocation.cores[i]);
     assert_string_equal(found, expected);
     free(found);
     allocation_destroy(&allocation);

@@ -1,5 +1,7 @@
 #include "study/sweep/record.h"
 
+#include "study/sweep/csv.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -18,7 +20,7 @@ static char *csv_of(const char *case_name, bool oversubscribed) {
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
-    sweep_record_print_csv(stream, record);
+    sweep_csv_print(stream, record);
     fclose(stream);
     json_decref(record);
     return text;

@@ -1,6 +1,6 @@
 #include "study/predict/network_choice.h"
 #include "study/predict/network_presets.h"
-#include "study/predict/what_if.h"
+#include "study/what_if.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -80,6 +80,16 @@ class Estimate(SystemTest):
         self.assertGreater(estimate["slowdown"]["traffic_factor"], 1.5)
         self.assertIn("the nearest classic run, of 1 rank", estimate["basis"])
 
+    def test_a_prediction_takes_the_time_of_a_log(self):
+        classic = self.sweep("--ranks", 1, "--method", "classic")[0]
+        seconds = 20 * classic["seconds_per_iteration"]
+        (self.scratch / "my.log").write_text(log_text(seconds, self.classic_counts(classic)))
+        fitted, rehearsed = self.haloflow_json("predict", "study", "--like", "my.log", "--layouts", "1x1,1x2",
+                                               "--method", "simpleFoam", "--piece-ranks", 0)["points"]
+        self.assertAlmostEqual(fitted["seconds_per_iteration"] / seconds, 1, delta=0.05)
+        self.assertEqual(rehearsed["source"], "rehearsed")
+        self.assertIn("from my.log", rehearsed["basis"])
+
     def test_the_log_of_another_case_is_refused(self):
         classic = self.sweep("--ranks", 1, "--method", "classic")[0]
         seconds, counts = 5 * classic["seconds_per_iteration"], self.classic_counts(classic)

@@ -61,6 +61,18 @@ class Status(SystemTest):
             self.assertIn(words, text)
         self.assertEqual(sorted(folder.rglob("*")), before)
 
+    def test_a_damaged_record_is_named_and_the_rest_is_shown(self):
+        folder = self.write_study("study")
+        synthetic.write(folder / "d" / "run.json", {**synthetic.run(1), "summary": 7})
+        status = self.haloflow_json("status", "study")
+        self.assertEqual([name for name, run in status["runs"].items() if "damage" in run], ["d"])
+        self.assertGreater(status["points"][0]["seconds_per_iteration"], 0)
+        (folder / "a" / "run.json").write_text('{"format": 1, "itera')
+        text = self.haloflow("status", "study").stdout
+        for name in "ad":
+            self.assertIn(f"study/{name}/run.json: the record is damaged", text)
+        self.assertRegex(text, r"1/4 +damaged")
+
     def test_prometheus_labels_are_escaped(self):
         folder = self.write_study('a "b"\\\n$c')
         lines = self.haloflow("status", folder, "--prometheus").stdout.splitlines()

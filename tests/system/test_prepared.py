@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+import struct
 import subprocess
 
 import mixed_case
@@ -119,6 +120,19 @@ class Prepared(SystemTest):
         cut = ["partition" in run["setup"] for run in self.runs()]
         self.assertEqual(cut.count(True), 1)
         self.assertGreater(len(cut), 1)
+
+    def test_a_sweep_reads_the_whole_mesh_only_for_a_layout_that_is_not_prepared(self):
+        self.prepare("cavity", "--cells", 512)
+        path = self.scratch / "kept/case.h5"
+        whole = path.read_bytes()
+        face_starts = struct.pack("<4q", 400, 404, 408, 412)
+        self.assertEqual(whole.count(face_starts), 1)
+        path.write_bytes(whole.replace(face_starts, bytes(len(face_starts))))
+        sweep = ("sweep", "kept", "--repeats", 1, "--overwrite", *SWEEP)
+        self.haloflow(*sweep, "--ranks", 2, "--ranks-per-node", 2, "--launcher", "slurm", "--dry-run")
+        self.haloflow(*sweep, "--ranks", 2)
+        self.haloflow(*sweep, "--ranks", 2, "--launch", f"{MPIEXEC} -n {{ranks}}")
+        self.assert_refused((*sweep, "--ranks", 1), "case.h5", "damaged")
 
     def test_a_prepared_folder_within_the_sweeps_own_stays(self):
         for name, status in (("prepared", 0), ("prepared_by_sweep", 2)):

@@ -25,6 +25,7 @@ class Command(SystemTest):
         self.assert_refused(["report"], "report")
         self.assert_refused(["report", "a", "missing"], "missing")
         self.assert_refused(["report", "a", "--out", "a", "--overwrite"], "not a file")
+        self.assert_refused(["report", "a", "--out", "new/"], "not a file")
         self.assertEqual([path.name for path in (self.scratch / "a").iterdir()], ["run.json"])
 
     def test_nothing_is_written_into_the_case(self):

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 
 from harness import SystemTest
 
@@ -56,3 +57,18 @@ class SlurmOptionsTest(SystemTest):
                                        "--network", "aws-efa")["points"]
         self.assertEqual({point["filling_a_node"]["speedup"] for point in predicted if point["ranks"] == 2
                           and point["nodes"] == 1 and point["solver"] == "classic"}, {None})
+
+    def test_a_mean_over_unlike_hardware_is_marked_wherever_it_is_used(self):
+        sweep = ("sweep", "cavity", "--cells", 1000, "--ranks", 1, "--repeats", 2, "--iterations", 3,
+                 "--no-probe", "--out", "study")
+        self.assertNotIn("unlike", self.haloflow(*sweep).stdout)
+        path = self.scratch / "study/ranks1_threads1_cells1000_repeat1/run.json"
+        record = json.loads(path.read_text())
+        record["nodes"][0]["cpu_model"] = "Another CPU"
+        path.write_text(json.dumps(record))
+        shutil.rmtree(self.scratch / "study/ranks1_threads1_cells1000_repeat2")
+        text = self.haloflow(*sweep).stdout
+        self.assertRegex(text, r"unlike-repeats, in 1 of 2 .*\n.*Another CPU.*_repeat2")
+        self.assertIn("unlike-repeats", (self.scratch / "study/report.html").read_text())
+        for command in ("status", "study"), ("compare", "study", "study"), ("predict", "study"):
+            self.assertIn("on unlike hardware", self.haloflow(*command).stdout)

@@ -4,7 +4,7 @@
 #include "run/json_values.h"
 #include "study/advice/cost.h"
 #include "study/advice/scaling.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "run/json_values.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include <stdarg.h>
 #include <string.h>

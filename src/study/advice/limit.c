@@ -2,7 +2,7 @@
 
 #include "run/json_values.h"
 #include "study/advice/curve.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 /* A second cause is named if it takes this much of the efficiency. */
 static const double notable_loss = 0.05;

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "run/json_values.h"
 #include "study/advice/curve.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 static void paragraphs_print(FILE *stream, const json_t *paragraphs) {
     for (size_t i = 0; i < json_array_size(paragraphs); i++)

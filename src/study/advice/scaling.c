@@ -4,7 +4,7 @@
 #include "base/units.h"
 #include "run/json_values.h"
 #include "study/advice/limit.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include <stdlib.h>
 

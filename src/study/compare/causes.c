@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "run/json_values.h"
+#include "study/records/fields.h"
 
 #include <math.h>
 
@@ -11,14 +12,11 @@ const char *cause_name(Cause cause) {
     return names[cause];
 }
 
-static double run_seconds(const json_t *run) {
-    return json_number_at(json_object_get(run, "summary"), "seconds_per_iteration");
-}
-
 static void timing_add_run(Timing *timing, const json_t *run) {
     const json_t *summary = json_object_get(run, "summary"), *efficiency = json_object_get(run, "efficiency");
     const json_t *contention = json_object_get(efficiency, "contention");
-    const double seconds = run_seconds(run), ideal = json_number_at(efficiency, "ideal_seconds");
+    const double seconds = record_summary(run, "seconds_per_iteration"),
+                 ideal = json_number_at(efficiency, "ideal_seconds");
     const double compute = json_number_at(summary, "compute"), io = json_number_at(summary, "io");
     const double off_computing = json_number_at(contention, "compute");
     const double off_waiting = json_number_at(contention, "waiting");

@@ -7,7 +7,7 @@
 #include "study/compare/probes.h"
 #include "study/compare/settings.h"
 #include "study/compare/verdict.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include <limits.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "base/units.h"
 #include "run/json_values.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 static double side_price(const Side *side) {
     return json_number_at(json_array_get(json_object_get(side->results->sweep, "points"), 0), "price");

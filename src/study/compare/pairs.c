@@ -3,7 +3,8 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "run/json_values.h"
-#include "study/phrases.h"
+#include "study/records/fields.h"
+#include "study/sentences.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,9 +22,9 @@ LayoutName side_name(const Side *side) {
     if (side->added_latency > 0)
         snprintf(latency, sizeof latency, " with %s added", units_time(side->added_latency).text);
     LayoutName name;
-    snprintf(name.text, sizeof name.text, "%d rank%s%s%s%s%s%.16s%s", side->ranks,
-             side->ranks == 1 ? "" : "s", threads, nodes, latency, side->solver_named ? " (" : "",
-             side->solver_named ? side->solver : "", side->solver_named ? ")" : "");
+    snprintf(name.text, sizeof name.text, "%d rank%s%s%s%s%s%.16s%s", side->ranks, plural(side->ranks),
+             threads, nodes, latency, side->solver_named ? " (" : "", side->solver_named ? side->solver : "",
+             side->solver_named ? ")" : "");
     return name;
 }
 
@@ -32,16 +33,16 @@ static const json_t *point_at(const Results *results, size_t index) {
 }
 
 static bool is_users_way(const Results *results, size_t index) {
-    return strcmp(json_text_at(point_at(results, index), "binding"), "user") == 0;
+    return json_text_is(point_at(results, index), "binding", "user");
 }
 
 static bool is_estimate(const Results *results, size_t index) {
-    return json_is_true(json_object_get(point_at(results, index), "predicted"));
+    return json_flag_at(point_at(results, index), "predicted");
 }
 
 static bool has_classic(const Results *results) {
     for (size_t i = 0; i < json_array_size(results->runs); i++)
-        if (strcmp(json_text_at(point_at(results, i), "solver"), "classic") == 0) return true;
+        if (json_text_is(point_at(results, i), "solver", "classic")) return true;
     return false;
 }
 
@@ -51,15 +52,16 @@ static Side side_read(const Results *results, size_t index) {
     return (Side){.results = results,
                   .runs = runs,
                   .run = run,
-                  .mesh = json_text_at(json_object_get(run, "checksums"), "mesh"),
+                  .mesh = record_mesh_checksum(run),
                   .solver = json_text_at(run, "solver"),
                   .solver_named = has_classic(results),
                   .ranks = (int)json_number_at(layout, "ranks"),
                   .threads = (int)json_number_at(layout, "threads"),
                   .nodes = (int)json_number_at(layout, "nodes"),
-                  .cells = json_number_at(json_object_get(run, "mesh"), "cells"),
+                  .cells = record_cells(run),
                   .added_latency = json_number_at(run, "added_latency"),
-                  .oversubscribed = json_is_true(json_object_get(layout, "oversubscribed")),
+                  .oversubscribed = json_flag_at(layout, "oversubscribed"),
+                  .hardware_varies = json_flag_at(point_at(results, index), "hardware_varies"),
                   .timing = timing_from_runs(runs)};
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     int ranks, threads, nodes;
     double cells, added_latency;
     bool oversubscribed;
+    bool hardware_varies; /* between its repeats */
     Timing timing;
     double pinned_seconds; /* of the same layout as haloflow pins it, beside the user's way; or 0 */
 } Side;

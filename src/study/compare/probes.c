@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "run/json_values.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include <ctype.h>
 #include <math.h>

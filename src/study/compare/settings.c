@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "run/json_values.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include <stdlib.h>
 
@@ -79,6 +79,10 @@ static void side_warn(const Side *side, json_t *warnings) {
             "Oversubscribed: %s in %s took turns on too few cores. That time is what this way of "
             "starting costs, and no timing of the machine.",
             side_name(side).text, name);
+    if (side->hardware_varies)
+        sentence_add_once(warnings,
+                          "The repeats of %s in %s ran on unlike hardware, so their mean mixes machines.",
+                          side_name(side).text, name);
     if (!side->timing.replayed)
         sentence_add_once(warnings, "%s has runs without a replay, so their waiting is left unexplained.",
                           name);

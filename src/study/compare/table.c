@@ -2,7 +2,7 @@
 
 #include "run/json_values.h"
 #include "study/compare/probes.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,7 +28,7 @@ static void point_print(FILE *stream, const json_t *point) {
         fprintf(stream, " %6.1f%%", 100 * json_number_at(point, "uncertainty"));
     else
         fprintf(stream, " %7s", "unknown");
-    if (json_is_true(json_object_get(point, "significant"))) {
+    if (json_flag_at(point, "significant")) {
         for (Cause cause = 0; cause < CAUSE_COUNT; cause++) {
             const double seconds = json_number_at(json_object_get(point, "causes"), cause_name(cause));
             fprintf(stream, " %*ld%%", (int)fmax(4, (double)strlen(cause_name(cause)) - 1),
@@ -42,7 +42,7 @@ static void point_print(FILE *stream, const json_t *point) {
     if (strcmp(solver, base_solver) != 0) fprintf(stream, ":%s", solver);
     if (json_number_at(point, "added_latency") > 0)
         fprintf(stream, "  %s added", units_time(json_number_at(point, "added_latency")).text);
-    fputs(json_is_true(json_object_get(point, "oversubscribed")) ? "  oversubscribed\n" : "\n", stream);
+    fputs(json_flag_at(point, "oversubscribed") ? "  oversubscribed\n" : "\n", stream);
 }
 
 static void points_print(FILE *stream, const json_t *points) {

@@ -4,7 +4,7 @@
 #include "run/json_values.h"
 #include "study/compare/probes.h"
 #include "study/compare/settings.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -138,8 +138,7 @@ static void say_cause(const Pair *pair, Cause cause, double share, json_t *sente
 static const json_t *finding_in(const json_t *record, const char *id) {
     const json_t *findings = json_object_get(record, "findings");
     for (size_t i = 0; i < json_array_size(findings); i++)
-        if (strcmp(json_text_at(json_array_get(findings, i), "id"), id) == 0)
-            return json_array_get(findings, i);
+        if (json_text_is(json_array_get(findings, i), "id", id)) return json_array_get(findings, i);
     return NULL;
 }
 

@@ -3,19 +3,17 @@
 #include "base/memory.h"
 #include "run/json_values.h"
 #include "study/estimate/traced_point.h"
-#include "study/phrases.h"
+#include "study/records/fields.h"
 #include "study/sweep/record.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* All measured beside simpleFoam v2412: docs/accuracy.md has the figures. */
 static const double multigrid_factor = 4.2, conjugate_factor = 3.4, factor_margin = 1.3;
 static const double byte_factor = 3, step_overhead = 3e-6;
 
 Slowdown slowdown_default(const json_t *run) {
-    const json_t *pressure = json_object_get(json_object_get(run, "settings"), "p");
-    const bool multigrid = strstr(json_text_at(pressure, "classic_solver"), "GAMG") != NULL;
+    const bool multigrid = record_uses_gamg(run);
     const double likely = multigrid ? multigrid_factor : conjugate_factor;
     Slowdown slowdown = {.low = likely / factor_margin,
                          .likely = likely,
@@ -67,7 +65,7 @@ static json_t *point_estimate(const Results *study, const json_t *classic, const
     const bool same_mesh = from_log && from_log->cells == json_number_at(classic, "cells");
     const Slowdown slowdown = same_mesh ? *from_log : slowdown_default(run.record);
     const Measurement times = traced_point_slow(&run, &slowdown, slowdown.likely);
-    const bool users_way = strcmp(json_text_at(classic, "binding"), "user") == 0;
+    const bool users_way = json_text_is(classic, "binding", "user");
     *point = (SweepPoint){.plan = {.ranks = times.ranks,
                                    .threads = 1,
                                    .cells = (GlobalIndex)json_number_at(classic, "cells"),
@@ -75,7 +73,7 @@ static json_t *point_estimate(const Results *study, const json_t *classic, const
                                    .binding = users_way ? BINDING_USER : BINDING_SELF}};
     sweep_point_add(point, &times);
     snprintf(point->mean.hardware, sizeof point->mean.hardware, "%s", json_text_at(classic, "hardware"));
-    point->mean.hardware_varies = json_is_true(json_object_get(classic, "hardware_varies"));
+    point->mean.hardware_varies = json_flag_at(classic, "hardware_varies");
     json_t *object = json_deep_copy(classic);
     json_object_set_new(object, "solver", json_string("simpleFoam"));
     json_object_set_new(object, "predicted", json_true());
@@ -89,8 +87,7 @@ static json_t *point_estimate(const Results *study, const json_t *classic, const
 
 static size_t measured_count(const json_t *points) {
     size_t count = json_array_size(points);
-    while (count > 0 && strcmp(json_text_at(json_array_get(points, count - 1), "solver"), "simpleFoam") == 0)
-        count--;
+    while (count > 0 && json_text_is(json_array_get(points, count - 1), "solver", "simpleFoam")) count--;
     return count;
 }
 
@@ -116,7 +113,7 @@ static void estimates_store(Results *study, json_t *objects, SweepPoint *estimat
 }
 
 bool estimate_add(Results *study, const Slowdown *from_log, Error *error) {
-    if (json_is_true(json_object_get(study->sweep, "fixed_work"))) return true;
+    if (json_flag_at(study->sweep, "fixed_work")) return true;
     const json_t *points = json_object_get(study->sweep, "points");
     SweepPoint *estimates = ALLOCATE(SweepPoint, json_array_size(points));
     json_t *objects = json_array();

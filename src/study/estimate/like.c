@@ -4,7 +4,8 @@
 #include "io/foam/log.h"
 #include "run/json_values.h"
 #include "study/estimate/traced_point.h"
-#include "study/phrases.h"
+#include "study/records/fields.h"
+#include "study/sentences.h"
 
 #include <string.h>
 
@@ -16,8 +17,8 @@ static double unlikeness(const json_t *point, int ranks) {
     const double communication =
         1 - json_number_at(point, "compute") / json_number_at(point, "seconds_per_iteration");
     return 1e9 * fabs(log(json_number_at(point, "ranks") / ranks)) +
-           4 * (json_number_at(point, "added_latency") > 0) +
-           2 * (strcmp(json_text_at(point, "binding"), "user") != 0) + communication;
+           4 * (json_number_at(point, "added_latency") > 0) + 2 * (!json_text_is(point, "binding", "user")) +
+           communication;
 }
 
 static const json_t *point_match(const Results *study, int ranks, Error *error) {
@@ -40,13 +41,12 @@ static const json_t *point_match(const Results *study, int ranks, Error *error) 
 
 /* A classic run, as its log would read. */
 static FoamLog run_as_log(const json_t *record) {
-    const json_t *pressure = json_object_get(json_object_get(record, "settings"), "p");
     const json_t *iterations = json_object_get(record, "iterations");
-    FoamLog run = {.cells = (GlobalIndex)json_number_at(json_object_get(record, "mesh"), "cells"),
-                   .pressure_multigrid = strstr(json_text_at(pressure, "classic_solver"), "GAMG") != NULL};
+    FoamLog run = {.cells = (GlobalIndex)record_cells(record),
+                   .pressure_multigrid = record_uses_gamg(record)};
     for (size_t i = 0; i < json_array_size(iterations); i++) {
         const json_t *iteration = json_array_get(iterations, i);
-        if (!json_is_true(json_object_get(iteration, "timed"))) continue;
+        if (!json_flag_at(iteration, "timed")) continue;
         run.timed++;
         run.components = 0;
         const char *field;
@@ -111,10 +111,10 @@ static void basis_write(const char *path, const FoamLog *like, const FoamLog *ow
         "pressure iterations to classic's %.1f, so %.2fx the messages. It is taken to be from a machine "
         "like this one.",
         slowdown->likely, slowdown->low, slowdown->high, fits ? json_string_value(name) : "the log",
-        units_time(like->seconds).text, like->ranks, like->ranks == 1 ? "" : "s",
+        units_time(like->seconds).text, like->ranks, plural(like->ranks),
         like->wall_clock ? "ClockTime" : "ExecutionTime", like->first, like->last,
-        ranks == like->ranks ? "the classic run of" : "the nearest classic run, of", ranks,
-        ranks == 1 ? "" : "s", like->pressure_iterations, own->pressure_iterations, slowdown->traffic_factor);
+        ranks == like->ranks ? "the classic run of" : "the nearest classic run, of", ranks, plural(ranks),
+        like->pressure_iterations, own->pressure_iterations, slowdown->traffic_factor);
     json_decref(name);
 }
 
@@ -148,7 +148,7 @@ static bool slowdown_fit(const char *path, const FoamLog *like, const TracedPoin
 bool slowdown_from_log(const char *path, const Results *study, Slowdown *slowdown, Error *error) {
     FoamLog like;
     if (!foam_log_read(path, &like, error)) return false;
-    if (json_is_true(json_object_get(study->sweep, "fixed_work")))
+    if (json_flag_at(study->sweep, "fixed_work"))
         return error_set(error, ERROR_INPUT, "%s ran with --fixed-work, so no log is like it", study->path);
     const json_t *point = point_match(study, like.ranks, error);
     if (!point) return error_prefix(error, "%s", path);

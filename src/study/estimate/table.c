@@ -1,19 +1,19 @@
 #include "base/units.h"
 #include "run/json_values.h"
 #include "study/estimate/estimate.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include <string.h>
 
 static bool is_estimate(const json_t *point) {
-    return strcmp(json_text_at(point, "solver"), "simpleFoam") == 0;
+    return json_text_is(point, "solver", "simpleFoam");
 }
 
 /* The point's figures on the curve whose base is `base`, or NULL if it is not on it. */
 static const json_t *scaling_on(const json_t *point, size_t base, bool adding_nodes) {
     const json_t *scaling = adding_nodes ? point : json_object_get(point, "filling_a_node");
     if (!is_estimate(point) || !scaling || json_number_at(scaling, "base") != (double)base) return NULL;
-    return !adding_nodes || strcmp(json_text_at(point, "curve"), "adding_nodes") == 0 ? scaling : NULL;
+    return !adding_nodes || json_text_is(point, "curve", "adding_nodes") ? scaling : NULL;
 }
 
 static void row_print(FILE *stream, const json_t *point, const json_t *scaling) {
@@ -41,16 +41,15 @@ static void curve_print(FILE *stream, const json_t *sweep, size_t base, bool add
     bool has_own_row = false;
     for (size_t i = 0; i < json_array_size(points); i++) {
         const json_t *point = json_array_get(points, i);
-        has_own_row |=
-            scaling_on(point, base, adding_nodes) && strcmp(json_text_at(point, "curve"), curve) == 0;
+        has_own_row |= scaling_on(point, base, adding_nodes) && json_text_is(point, "curve", curve);
     }
     if (!has_own_row) return;
     fprintf(stream, "\nsimpleFoam, ESTIMATED: %s, %s cells", json_text_at(sweep, "case"),
             units_count(llround(json_number_at(first, "cells"))).text);
     const double latency = json_number_at(first, "added_latency");
     if (latency > 0) fprintf(stream, ", %s of emulated latency between nodes", units_time(latency).text);
-    if (json_is_true(json_object_get(sweep, "own_launcher")))
-        fputs(strcmp(json_text_at(first, "binding"), "user") == 0 ? ", your way" : ", pinned", stream);
+    if (json_flag_at(sweep, "own_launcher"))
+        fputs(json_text_is(first, "binding", "user") ? ", your way" : ", pinned", stream);
     fprintf(stream, ": %s\n%5s %6s %11s %10s %20s %8s %10s %7s %6s %6s\n",
             adding_nodes ? "adding nodes" : "filling one node", "nodes", "ranks", "cells/core", "time/iter",
             "range", "speed-up", "efficiency", "compute", "halo", "reduce");

@@ -3,16 +3,15 @@
 #include "base/memory.h"
 #include "run/json_values.h"
 #include "run/record/trace_file.h"
-#include "study/phrases.h"
-#include "study/predict/what_if.h"
+#include "study/records/fields.h"
+#include "study/what_if.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool classic_point_is_usable(const json_t *point) {
-    return strcmp(json_text_at(point, "solver"), "classic") == 0 && json_number_at(point, "threads") == 1 &&
+    return json_text_is(point, "solver", "classic") && json_number_at(point, "threads") == 1 &&
            json_number_at(point, "seconds_per_iteration") > 0 && json_number_at(point, "compute") > 0 &&
-           !json_is_true(json_object_get(point, "predicted"));
+           !json_flag_at(point, "predicted");
 }
 
 static bool repeat_load(const Results *study, TracedPoint *run, Error *error) {
@@ -45,8 +44,7 @@ static void network_take(const json_t *probe, TracedPoint *run) {
     const Placement placement = placement_of(run->trace.node_of_rank, run->trace.rank_count);
     Network *network = &run->network;
     Error unused = {0};
-    run->probed = probe &&
-                  !json_is_true(json_object_get(json_object_get(probe, "layout"), "oversubscribed")) &&
+    run->probed = probe && !record_is_oversubscribed(probe) &&
                   network_from_probe(probe, (Placement){1, 1}, network, &unused);
     /* Between stand-ins on one host, messages take the way that they take within a node. */
     if (network->within.latency == 0 && network->between.cpu_copies) network->within = network->between;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "study/launch/host_list.h"
+#include "study/sentences.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -144,5 +145,5 @@ char *allocation_describe(const Allocation *allocation) {
     for (int i = 0; i < nodes; i++)
         if (allocation->cores[i] > most) most = allocation->cores[i];
     if (most > fewest) return text_format("%d nodes of %d to %d cores", nodes, fewest, most);
-    return text_format("%d node%s of %d core%s", nodes, nodes == 1 ? "" : "s", most, most == 1 ? "" : "s");
+    return text_format("%d node%s of %d core%s", nodes, plural(nodes), most, plural(most));
 }

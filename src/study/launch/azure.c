@@ -3,9 +3,11 @@
 #include "base/memory.h"
 #include "cases/builtin.h"
 #include "io/foam/log.h"
+#include "mesh/checksum.h"
 #include "run/prepared/prepared.h"
 #include "run/record/save.h"
 #include "study/launch/azure_bodies.h"
+#include "study/sentences.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -74,7 +76,7 @@ static bool nodes_count(const SweepOptions *options, int *nodes, Error *error) {
     const LoadOptions load = {.cells = plan.points[0].cells, .substitute = options->substitute};
     plan_destroy(&plan);
     Case flow_case;
-    if (!prepared_or_load_case(options->case_name, load, &flow_case, error)) return false;
+    if (!prepared_or_load_outline(options->case_name, load, &flow_case, error)) return false;
     case_destroy(&flow_case);
     FoamLog like;
     return !options->like || foam_log_read(options->like, &like, error);
@@ -88,12 +90,10 @@ static char *shared_name(const char *path) {
     return name;
 }
 
-/* Batch takes 64 letters, digits, dashes and underscores. The hash (FNV-1a) tells like names apart. */
+/* Batch takes 64 letters, digits, dashes and underscores. The hash tells like names apart. */
 static char *id_create(const char *folder) {
-    uint64_t hash = 14695981039346656037U;
-    for (const char *at = folder; *at; at++) hash = (hash ^ (unsigned char)*at) * 1099511628211U;
-    char *id =
-        text_format("haloflow-%.*s-%08x", ID_NAME_MAX, basename(folder), (unsigned)(hash ^ hash >> 32));
+    const uint32_t hash = (uint32_t)checksum_add(0, folder, strlen(folder));
+    char *id = text_format("haloflow-%.*s-%08" PRIx32, ID_NAME_MAX, basename(folder), hash);
     for (char *at = id; *at; at++)
         if (!isalnum((unsigned char)*at)) *at = '-';
     return id;
@@ -143,7 +143,7 @@ static void steps_print(const SweepOptions *options, const AzureStudy *study, co
            "1. Put in the top folder of %s, which the nodes' user must be able to write:\n"
            "     haloflow, built for the image %s %s\n"
            "     set-up.sh, if the nodes need its libraries installed; it runs as root\n",
-           study->nodes, azure->spot ? "spot" : "dedicated", azure->vm_size, study->nodes == 1 ? "" : "s",
+           study->nodes, azure->spot ? "spot" : "dedicated", azure->vm_size, plural(study->nodes),
            options->out, azure->share, study->image.items[1], study->image.items[2]);
     const char *inputs[] = {builtin_case_exists(options->case_name) ? NULL : options->case_name,
                             options->like};

@@ -2,7 +2,8 @@
 
 /* The files that run a sweep as a multi-instance task of Azure Batch. Nothing is submitted. */
 
-#include "study/launch/launcher.h"
+#include "study/launch/command.h"
+#include "study/sweep/plan.h"
 
 /* Borrows everything. NULL was not given. */
 typedef struct {

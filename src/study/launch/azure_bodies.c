@@ -52,16 +52,13 @@ static bool is_plain(const char *word) {
 
 /* A word that needs quoting goes in a variable, where neither Batch nor the shell takes it apart. */
 static void word_add(char **line, const char *before, const char *word, json_t *variables) {
-    char *name = text_format("HALOFLOW_WORD_%zu", json_array_size(variables) + 1), *longer;
     if (is_plain(word)) {
-        longer = text_format("%s%s%s", *line, before, word);
-    } else {
-        longer = text_format("%s%s\"$%s\"", *line, before, name);
-        json_array_append_new(variables, json_pack("{s:s, s:s}", "name", name, "value", word));
+        text_append(line, "%s%s", before, word);
+        return;
     }
-    free(name);
-    free(*line);
-    *line = longer;
+    json_t *name = json_sprintf("HALOFLOW_WORD_%zu", json_array_size(variables) + 1);
+    text_append(line, "%s\"$%s\"", before, json_string_value(name));
+    json_array_append_new(variables, json_pack("{s:o, s:s}", "name", name, "value", word));
 }
 
 json_t *azure_task_create(const AzureStudy *study) {

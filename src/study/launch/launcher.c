@@ -2,9 +2,6 @@
 
 #include "base/memory.h"
 
-#include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,26 +47,6 @@ static const char srun_flags[] = "--nodes={nodes} --ntasks={ranks} --ntasks-per-
                                  "--cpus-per-task={threads} --nodelist={hosts} --whole --overlap "
                                  "--cpu-bind=none --kill-on-bad-exit=1 --export=ALL";
 
-void command_add(Command *command, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    va_end(arguments);
-    char *word = ALLOCATE(char, size);
-    va_start(arguments, format);
-    vsnprintf(word, size, format, arguments);
-    va_end(arguments);
-    command->words = RESIZE(char *, command->words, command->count + 2);
-    command->words[command->count++] = word;
-    command->words[command->count] = NULL;
-}
-
-void command_destroy(Command *command) {
-    for (int i = 0; i < command->count; i++) free(command->words[i]);
-    free(command->words);
-    *command = (Command){0};
-}
-
 Launcher launcher_choose(const SweepOptions *options, const Plan *plan) {
     const bool in_slurm = options->allocation && options->allocation->is_slurm;
     return (Launcher){HALOFLOW_MPI_FAMILY, HALOFLOW_MPIEXEC,     options->launch,
@@ -98,40 +75,21 @@ typedef struct {
     int slots; /* added to each host that has none, unless 0 */
 } Placeholders;
 
-static void word_append(char **word, const char *text, size_t length) {
-    char *longer = text_format("%s%.*s", *word, (int)length, text);
-    free(*word);
-    *word = longer;
-}
-
-static void word_append_number(char **word, const char *before, int number) {
-    char *longer = text_format("%s%s%d", *word, before, number);
-    free(*word);
-    *word = longer;
-}
-
 static bool hosts_append(const Placeholders *values, char **word, Error *error) {
     if (values->hosts->count == 0) return error_set(error, ERROR_INPUT, "{hosts} needs --hosts");
     const int nodes = values->point->nodes; /* stand-ins may outnumber the hosts */
     const int count = nodes > 0 && nodes < values->hosts->count ? nodes : values->hosts->count;
     for (int i = 0; i < count; i++) {
         const char *host = values->hosts->items[values->point->first_host + i];
-        if (i > 0) word_append(word, ",", 1);
-        word_append(word, host, strlen(host));
-        if (values->slots > 0 && !strchr(host, ':')) word_append_number(word, ":", values->slots);
+        text_append(word, "%s%s", i > 0 ? "," : "", host);
+        if (values->slots > 0 && !strchr(host, ':')) text_append(word, ":%d", values->slots);
     }
     return true;
 }
 
-/* The length of the {name} that `text` starts with, or 0. Other braces are the user's own text. */
-static size_t placeholder_length(const char *text) {
-    if (text[0] != '{') return 0;
-    const size_t name = strspn(text + 1, "abcdefghijklmnopqrstuvwxyz_-");
-    return name > 0 && text[name + 1] == '}' ? name + 2 : 0;
-}
-
-static bool placeholder_append(const Placeholders *values, const char *text, size_t length, char **word,
+static bool placeholder_append(const void *context, const char *text, size_t length, char **word,
                                Error *error) {
+    const Placeholders *values = context;
     if (strncmp(text, "{hosts}", length) == 0) return hosts_append(values, word, error);
     const PlanPoint *point = values->point;
     const struct {
@@ -145,7 +103,7 @@ static bool placeholder_append(const Placeholders *values, const char *text, siz
         if (strncmp(text, numbers[i].name, length) != 0) continue;
         if (numbers[i].number == 0)
             return error_set(error, ERROR_INPUT, "%s needs --ranks-per-node or --layouts", numbers[i].name);
-        word_append_number(word, "", numbers[i].number);
+        text_append(word, "%d", numbers[i].number);
         return true;
     }
     return error_set(error, ERROR_INPUT,
@@ -153,43 +111,8 @@ static bool placeholder_append(const Placeholders *values, const char *text, siz
                      text);
 }
 
-/* Reads one word and moves *text past it. Quotes and backslashes group as a shell's do. */
-static bool word_read(const char **text, const Placeholders *values, char **word, Error *error) {
-    char quote = '\0';
-    const char *at = *text;
-    while (*at && (quote || !isspace((unsigned char)*at))) {
-        const size_t length = values ? placeholder_length(at) : 0;
-        if (length > 0) {
-            if (!placeholder_append(values, at, length, word, error)) return false;
-            at += length;
-        } else if (*at == quote) {
-            quote = '\0';
-            at++;
-        } else if (!quote && (*at == '"' || *at == '\'')) {
-            quote = *at++;
-        } else {
-            if (*at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\", at[1])))) at++;
-            word_append(word, at++, 1);
-        }
-    }
-    *text = at;
-    return !quote || error_set(error, ERROR_INPUT, "a %c is not closed", quote);
-}
-
 static bool template_expand(const char *text, const Placeholders *values, Command *command, Error *error) {
-    for (;;) {
-        while (isspace((unsigned char)*text)) text++;
-        if (!*text) return true;
-        char *word = ALLOCATE(char, 1);
-        const bool read = word_read(&text, values, &word, error);
-        if (read) command_add(command, "%s", word);
-        free(word);
-        if (!read) return false;
-    }
-}
-
-bool command_add_words(Command *command, const char *text, Error *error) {
-    return template_expand(text, NULL, command, error);
+    return command_add_template(command, text, placeholder_append, values, error);
 }
 
 static bool own_command(const char *launch, const Placeholders *values, Command *command, Error *error) {

@@ -2,18 +2,8 @@
 
 /* The words that go before a program to start it on a point's ranks. */
 
+#include "study/launch/command.h"
 #include "study/sweep/plan.h"
-
-/* A command, which no shell ever sees. It owns its words; words[count] is NULL. Starts as {0}. */
-typedef struct {
-    int count;
-    char **words;
-} Command;
-
-void command_add(Command *command, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* Adds the words of `text`, which quotes and backslashes group as in a shell. Nothing is expanded. */
-bool command_add_words(Command *command, const char *text, Error *error);
-void command_destroy(Command *command);
 
 /* Borrows everything. */
 typedef struct {

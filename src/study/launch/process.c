@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/units.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -193,7 +194,7 @@ static bool was_terminated(int status) {
     return WEXITSTATUS(status) == SIGTERM || WEXITSTATUS(status) == 128 + SIGTERM;
 }
 
-ProcessEnd process_run_within(const Command *command, const char *log, double limit, Error *error) {
+ProcessEnd process_run(const Command *command, const char *log, double limit, Error *error) {
     const int output = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (output < 0) {
         error_set(error, ERROR_FAILED, "%s: %s", log, strerror(errno));
@@ -221,4 +222,10 @@ ProcessEnd process_run_within(const Command *command, const char *log, double li
     if (outcome.status == 0) return PROCESS_SUCCEEDED;
     failure_explain(command->words[0], outcome.status, log, error);
     return was_terminated(outcome.status) ? PROCESS_TERMINATED : PROCESS_FAILED;
+}
+
+char *process_own_program(Error *error) {
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program) error_set(error, ERROR_FAILED, "/proc/self/exe: %s", strerror(errno));
+    return program;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "study/launch/launcher.h"
+#include "study/launch/command.h"
 
 typedef enum {
     PROCESS_SUCCEEDED,
@@ -14,8 +14,7 @@ typedef enum {
 /* Runs `command` with its output in the file `log`, for at most `limit` seconds unless that is 0. If it
  * fails, the error is the message that haloflow left there, or else the end of the log. A guard process ends
  * the command and all that it started on this host if it does not succeed, or if the caller is killed. */
-ProcessEnd process_run_within(const Command *command, const char *log, double limit, Error *error);
+ProcessEnd process_run(const Command *command, const char *log, double limit, Error *error);
 
-static inline bool process_run(const Command *command, const char *log, Error *error) {
-    return process_run_within(command, log, 0, error) == PROCESS_SUCCEEDED;
-}
+/* This program's path, which the caller frees, or NULL. */
+char *process_own_program(Error *error);

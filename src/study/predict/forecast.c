@@ -5,13 +5,13 @@
 #include "run/json_values.h"
 #include "run/partition_report.h"
 #include "run/record/trace_file.h"
-#include "study/phrases.h"
 #include "study/predict/extend.h"
 #include "study/predict/room.h"
+#include "study/records/fields.h"
 #include "study/records/measurement.h"
+#include "study/sentences.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* For each doubling of ranks past the pattern's. Linear solvers take more iterations on more ranks. */
 static const double EXTENDED_FASTER = 0.10, EXTENDED_SLOWER = 0.25;
@@ -26,7 +26,7 @@ static double window_ratio(const json_t *run, const Trace *trace) {
         work += json_number_at(iteration, "work");
         count += iteration != NULL;
     }
-    const double timed = json_number_at(json_object_get(run, "summary"), "work");
+    const double timed = record_summary(run, "work");
     return work > 0 && timed > 0 ? timed * count / work : 1;
 }
 
@@ -68,8 +68,7 @@ static bool pattern_find(Subject *subject, const Machine *machine, const Sample 
     for (int i = 0; i < machine->sample_count; i++) {
         const Sample *other = &machine->samples[i];
         if (other->point && other->method == sample->method && other->threads == 1 &&
-            other->ranks > (largest ? largest->ranks : 1) &&
-            strcmp(run_mesh(other->run), run_mesh(sample->run)) == 0)
+            other->ranks > (largest ? largest->ranks : 1) && records_share_mesh(other->run, sample->run))
             largest = other;
     }
     for (*folder = NULL; !*folder;) {
@@ -158,7 +157,7 @@ static bool rehearse_or_extend(Subject *subject, const Machine *machine, const S
 
 static bool price(Subject *subject, Machine *machine, const Sample *sample, const Target *target,
                   Forecast *forecast, Error *error) {
-    const double cells_per_core = run_cells(sample->run) / target->ranks,
+    const double cells_per_core = record_cells(sample->run) / target->ranks,
                  busy = pricing_busy_cores(machine, target);
     const int ranks = (int)fmin(fmin(round(busy), machine->cores), subject->options->piece_ranks);
     const Sample *reference = pricing_reference(machine, sample->method, cells_per_core, busy);
@@ -185,7 +184,8 @@ static bool price(Subject *subject, Machine *machine, const Sample *sample, cons
 bool forecast_create(Subject *subject, Machine *machine, const Sample *sample, const Target *target,
                      Forecast *forecast, Error *error) {
     *forecast = (Forecast){.compute = {1, 1, 1}, .pattern = {1, 1, 1}, .basis = json_array()};
-    const Sample *measured = target_measured(target, machine, run_mesh(sample->run), sample->method);
+    const Sample *measured =
+        target_measured(target, machine, record_mesh_checksum(sample->run), sample->method);
     if (measured) return replay_measured(machine, measured, target, forecast, error);
     return rehearse_or_extend(subject, machine, sample, target, forecast, error) &&
            (forecast->refusal || price(subject, machine, sample, target, forecast, error));

@@ -3,31 +3,22 @@
 #include "base/memory.h"
 #include "machine/description.h"
 #include "run/json_values.h"
-#include "study/phrases.h"
+#include "study/records/fields.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-const char *run_mesh(const json_t *run) {
-    return json_text_at(json_object_get(run, "checksums"), "mesh");
-}
-
-double run_cells(const json_t *run) {
-    return json_number_at(json_object_get(run, "mesh"), "cells");
-}
 
 static Sample sample_of(json_t *run, const json_t *point) {
     const json_t *layout = json_object_get(run, "layout");
     Sample sample = {.run = run,
                      .point = point,
-                     .method =
-                         strcmp(json_text_at(run, "solver"), "classic") == 0 ? METHOD_CLASSIC : METHOD_TUNED,
+                     .method = record_method(run),
                      .ranks = (int)json_number_at(layout, "ranks"),
                      .threads = (int)json_number_at(layout, "threads"),
                      .nodes = (int)json_number_at(layout, "nodes")};
-    const int hosts = json_is_true(json_object_get(layout, "stand_in_nodes")) ? 1 : sample.nodes;
+    const int hosts = json_flag_at(layout, "stand_in_nodes") ? 1 : sample.nodes;
     sample.busy_cores = (sample.ranks + hosts - 1) / hosts * sample.threads;
-    sample.cells_per_core = run_cells(run) / sample.ranks / sample.threads;
+    sample.cells_per_core = record_cells(run) / sample.ranks / sample.threads;
     return sample;
 }
 
@@ -54,12 +45,11 @@ static bool is_plainer(const json_t *point, const json_t *other) {
     const double more_latency =
         json_number_at(point, "added_latency") - json_number_at(other, "added_latency");
     if (more_latency != 0) return more_latency < 0;
-    return strcmp(json_text_at(point, "binding"), "pinned") == 0 &&
-           strcmp(json_text_at(other, "binding"), "pinned") != 0;
+    return json_text_is(point, "binding", "pinned") && !json_text_is(other, "binding", "pinned");
 }
 
 static void point_take(Machine *machine, const json_t *point, const json_t *repeats) {
-    if (json_array_size(repeats) == 0 || json_is_true(json_object_get(point, "predicted")) ||
+    if (json_array_size(repeats) == 0 || json_flag_at(point, "predicted") ||
         json_number_at(point, "seconds_per_iteration") <= 0)
         return;
     const size_t repeat = typical_repeat(point, repeats);
@@ -69,7 +59,7 @@ static void point_take(Machine *machine, const json_t *point, const json_t *repe
         Sample *other = &machine->samples[i];
         if (other->method != sample.method || other->ranks != sample.ranks ||
             other->threads != sample.threads || other->nodes != sample.nodes ||
-            strcmp(run_mesh(other->run), run_mesh(run)) != 0)
+            !records_share_mesh(other->run, run))
             continue;
         if (!is_plainer(point, other->point)) return;
         free(other->folder);
@@ -79,6 +69,7 @@ static void point_take(Machine *machine, const json_t *point, const json_t *repe
     }
     const char *name = json_string_value(json_array_get(json_object_get(point, "runs"), repeat));
     machine_add_sample(machine, text_format("%s/%s", machine->study.path, name), json_incref(run), point);
+    machine->hardware_varies |= json_flag_at(point, "hardware_varies");
 }
 
 bool machine_load(const char *folder, const NetworkRequest *request, Machine *machine, Error *error) {

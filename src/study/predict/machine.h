@@ -24,10 +24,11 @@ typedef struct {
     int cores;
     double memory, cache; /* of a node; 0 if unknown */
     bool is_this_host;
+    bool hardware_varies; /* between the repeats of some sample's point */
     NetworkChoice network;
     int sample_count;
-    Sample *
-        samples; /* one for each method, mesh and layout: pinned and without added latency, if there is one */
+    /* One for each method, mesh and layout: pinned and without added latency, if there is one. */
+    Sample *samples;
 } Machine;
 
 /* Refuses a folder without a timed run. Call machine_destroy whatever the outcome. */
@@ -36,7 +37,3 @@ void machine_destroy(Machine *machine);
 
 /* Takes `folder` and `run`. Earlier samples move. */
 void machine_add_sample(Machine *machine, char *folder, json_t *run, const json_t *point);
-
-/* The checksum of a run's mesh. */
-const char *run_mesh(const json_t *run);
-double run_cells(const json_t *run);

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "study/predict/network_presets.h"
+#include "study/records/fields.h"
 #include "study/records/results.h"
 
 #include <math.h>
@@ -32,7 +33,7 @@ __attribute__((format(printf, 3, 4))) static void append(char *text, size_t size
 static Network probed_network(const json_t *probe) {
     Network network = {0};
     Error unused = {0};
-    if (probe && !json_is_true(json_object_get(json_object_get(probe, "layout"), "oversubscribed")))
+    if (probe && !record_is_oversubscribed(probe))
         network_from_probe(probe, (Placement){1, 1}, &network, &unused);
     return network;
 }

@@ -2,11 +2,11 @@
 
 #include "base/memory.h"
 #include "run/json_values.h"
-#include "study/phrases.h"
-#include "study/predict/what_if.h"
+#include "study/records/fields.h"
+#include "study/sentences.h"
+#include "study/what_if.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void names_set(json_t *point, const Machine *machine) {
     json_object_set_new(point, "machine", json_from_text(machine->name));
@@ -17,7 +17,8 @@ static void names_set(json_t *point, const Machine *machine) {
 
 json_t *point_as_measured(const Machine *machine, const Sample *sample, const Target *target,
                           const NetworkRequest *request) {
-    const Sample *measured = target_measured(target, machine, run_mesh(sample->run), sample->method);
+    const Sample *measured =
+        target_measured(target, machine, record_mesh_checksum(sample->run), sample->method);
     if (!measured || measured->nodes != target->nodes) return NULL;
     if (target->nodes > 1 &&
         (network_is_asked_for(request) || json_number_at(measured->point, "added_latency") > 0))
@@ -45,11 +46,11 @@ static void counts_set(json_t *point, const Target *target, const json_t *counts
         mean += ratio / target->ranks;
         largest = fmax(largest, ratio);
     }
-    json_set_integer(point, "cells", llround(run_cells(counts)));
+    json_set_integer(point, "cells", llround(record_cells(counts)));
     json_set_integer(point, "nodes", target->nodes);
     json_set_integer(point, "ranks", target->ranks);
     json_set_integer(point, "threads", target->threads);
-    json_set_number(point, "cells_per_core", run_cells(counts) / target->ranks / target->threads);
+    json_set_number(point, "cells_per_core", record_cells(counts) / target->ranks / target->threads);
     json_set_number(point, "processor_face_ratio", mean);
     json_set_number(point, "largest_processor_face_ratio", largest);
     json_object_set(point, "processor_faces", json_object_get(partition, "processor_faces"));
@@ -177,11 +178,9 @@ static size_t base_find(const json_t *points, size_t index, bool fullest) {
 /* As in a sweep, two layouts that were measured on unlike hardware give no speed-up. */
 static bool hardware_differs(const json_t *a, const json_t *b) {
     const json_t *first = json_object_get(a, "hardware"), *second = json_object_get(b, "hardware");
-    if (!first || !second || json_is_true(json_object_get(a, "predicted")) ||
-        json_is_true(json_object_get(b, "predicted")))
-        return false;
-    return !json_equal(first, second) || json_is_true(json_object_get(a, "hardware_varies")) ||
-           json_is_true(json_object_get(b, "hardware_varies"));
+    if (!first || !second || json_flag_at(a, "predicted") || json_flag_at(b, "predicted")) return false;
+    return !json_equal(first, second) || json_flag_at(a, "hardware_varies") ||
+           json_flag_at(b, "hardware_varies");
 }
 
 static json_t *scaling_create(const json_t *points, size_t index, size_t base_index) {

@@ -4,11 +4,11 @@
 #include "run/format.h"
 #include "run/json_values.h"
 #include "run/record/save.h"
-#include "study/compare/save.h"
-#include "study/phrases.h"
 #include "study/predict/point.h"
 #include "study/predict/room.h"
+#include "study/records/fields.h"
 #include "study/report/report.h"
+#include "study/summary_folder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +37,8 @@ static const Sample *sample_find(const Machine *machine, Method method, const ch
     for (int i = 0; i < machine->sample_count; i++) {
         const Sample *sample = &machine->samples[i];
         if (sample->point && sample->method == method &&
-            (!mesh || strcmp(run_mesh(sample->run), mesh) == 0) && (!found || sample->ranks > found->ranks))
+            (!mesh || strcmp(record_mesh_checksum(sample->run), mesh) == 0) &&
+            (!found || sample->ranks > found->ranks))
             found = sample;
     }
     return found;
@@ -69,7 +70,7 @@ static bool machine_check(const Machine *first, const Machine *machine, Error *e
         const char *what = "mesh";
         for (int other = 0; what && other < first->sample_count; other++) {
             const json_t *own = first->samples[other].run;
-            if (strcmp(run_mesh(own), run_mesh(run)) != 0 || !runs_share_case(own, run, &what)) continue;
+            if (!records_share_mesh(own, run) || !runs_share_case(own, run, &what)) continue;
             what = json_equal(json_object_get(own, "fixed_work"), json_object_get(run, "fixed_work"))
                        ? NULL
                        : "--fixed-work";
@@ -107,16 +108,16 @@ static void leave_out(Prediction *prediction, const Machine *machine, const Targ
     json_array_append_new(prediction->left_out,
                           json_pack("{s:s, s:o, s:I, s:i, s:i, s:s}", "solver", solver_names[solver],
                                     "machine", json_from_text(machine->name), "cells",
-                                    (json_int_t)run_cells(run), "nodes", target->nodes, "ranks",
+                                    (json_int_t)record_cells(run), "nodes", target->nodes, "ranks",
                                     target->ranks, "reason", reason));
 }
 
 /* Leaves the layout out if it does not. What ran does fit, unless a node is said to have less. */
 static bool layout_fits(Prediction *prediction, const Machine *machine, const Sample *sample,
                         const Target *target, SolverKind solver) {
-    const double cells = run_cells(sample->run);
+    const double cells = record_cells(sample->run);
     const bool ran = prediction->options->node_memory == 0 &&
-                     target_measured(target, machine, run_mesh(sample->run), sample->method);
+                     target_measured(target, machine, record_mesh_checksum(sample->run), sample->method);
     const double bytes = solver == SOLVER_SIMPLEFOAM ? room_simplefoam_node_bytes(cells, target)
                          : ran                       ? 0
                                                      : room_node_bytes(sample, target);
@@ -136,7 +137,7 @@ static bool layout_fits(Prediction *prediction, const Machine *machine, const Sa
 /* The points of one method on one layout. simpleFoam's shares classic's trace. */
 static bool target_predict(Prediction *prediction, Subject *subject, Machine *machine, const Sample *sample,
                            const Target *target, Error *error) {
-    const bool logged = prediction->options->like && prediction->from_log.cells == run_cells(sample->run);
+    const bool logged = prediction->options->like && prediction->from_log.cells == record_cells(sample->run);
     const Slowdown slowdown = logged ? prediction->from_log : slowdown_default(sample->run);
     Forecast forecast = {0};
     bool done = true;
@@ -165,7 +166,7 @@ static bool target_predict(Prediction *prediction, Subject *subject, Machine *ma
 }
 
 static bool mesh_predict(Prediction *prediction, Subject *subject, Error *error) {
-    const char *mesh = run_mesh(subject->run);
+    const char *mesh = record_mesh_checksum(subject->run);
     bool done = !prediction->options->case_name || subject_check(subject, error);
     for (int i = 0; done && i < prediction->machine_count; i++) {
         Machine *machine = &prediction->machines[i];
@@ -191,7 +192,7 @@ static bool meshes_predict(Prediction *prediction, const char *program, const ch
     for (int i = 0; i < count; i++) {
         bool seen = false;
         for (int other = 0; other < i; other++)
-            seen |= strcmp(run_mesh(first->samples[other].run), run_mesh(first->samples[i].run)) == 0;
+            seen |= records_share_mesh(first->samples[other].run, first->samples[i].run);
         Subject subject = {prediction->options, program, out, first->samples[i].run, false};
         if (!seen && !mesh_predict(prediction, &subject, error)) return false;
     }
@@ -200,11 +201,12 @@ static bool meshes_predict(Prediction *prediction, const char *program, const ch
 
 static json_t *machine_json(const Machine *machine) {
     const json_t *node = json_array_get(json_object_get(machine->samples[0].run, "nodes"), 0);
-    return json_pack(
-        "{s:o, s:o, s:s, s:i, s:o, s:o, s:o}", "name", json_from_text(machine->name), "study",
-        json_from_text(machine->study.path), "cpu_model", json_text_at(node, "cpu_model"), "cores",
-        machine->cores, "memory", json_from_number(machine->memory > 0 ? machine->memory : NAN), "network",
-        json_from_text(machine->network.name), "network_source", json_from_text(machine->network.source));
+    return json_pack("{s:o, s:o, s:s, s:i, s:o, s:o, s:o, s:b}", "name", json_from_text(machine->name),
+                     "study", json_from_text(machine->study.path), "cpu_model",
+                     json_text_at(node, "cpu_model"), "cores", machine->cores, "memory",
+                     json_from_number(machine->memory > 0 ? machine->memory : NAN), "network",
+                     json_from_text(machine->network.name), "network_source",
+                     json_from_text(machine->network.source), "hardware_varies", machine->hardware_varies);
 }
 
 static json_t *record_create(const Prediction *prediction, Error *error) {
@@ -238,7 +240,8 @@ static bool prepare(Prediction *prediction, Error *error) {
         return false;
     for (int i = 0; i < prediction->machine_count; i++) {
         const Machine *machine = &prediction->machines[i];
-        if (!targets_list(options, machine, run_mesh(machine->samples[0].run), &(TargetList){0}, error))
+        if (!targets_list(options, machine, record_mesh_checksum(machine->samples[0].run), &(TargetList){0},
+                          error))
             return false;
     }
     return !options->like ||
@@ -266,9 +269,7 @@ bool predict_save(const json_t *record, const OutFolder *folder, Error *error) {
     if (!save_file(folder, "predict.json", save_print_json, record, error)) return false;
     const Results results = {
         .path = folder->path, .name = basename(folder->path), .sweep = json_deep_copy(record)};
-    char *page = text_format("%s/report.html", folder->path);
-    const bool saved = report_write(&results, 1, NULL, page, error);
+    const bool saved = report_save(&results, 1, NULL, folder, "report.html", error);
     json_decref(results.sweep);
-    free(page);
     return saved;
 }

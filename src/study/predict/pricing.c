@@ -3,7 +3,7 @@
 #include "comm/comm.h"
 #include "run/json_values.h"
 #include "run/record/trace_file.h"
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 /* Cells per core are alike within this ratio. */
 static const double LIKE_RATIO = 1.5;

@@ -6,14 +6,15 @@
 #include "cases/footprint.h"
 #include "machine/description.h"
 #include "run/json_values.h"
+#include "study/records/fields.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
-/* Bytes: a rank with no cells; what MPI adds to it for each other rank of its host; a cell of a part that
- * waits for the solver; and a cell in simpleFoam, which takes 622 MB for motorBike. */
-static const double RANK_BYTES = 24e6, PEER_BYTES = 64e3, PART_BYTES = 300, SIMPLEFOAM_BYTES = 1760;
+/* Bytes of a cell: in a part that waits for the solver, and in simpleFoam, which takes 622 MB for motorBike.
+ */
+static const double PART_BYTES = 300, SIMPLEFOAM_BYTES = 1760;
 /* Of what is free, so that a shared host stays usable. */
 static const double USABLE_SHARE = 0.8;
 /* A rank's processes and threads, and the launcher's pipes to it. */
@@ -24,7 +25,7 @@ static const double PAIR_SECONDS = 1e-3, TURN_SECONDS[METHOD_COUNT] = {0.01, 0.0
 static const double CUT_CELL_SECONDS = 3e-6;
 
 static double above_empty(const json_t *rank) {
-    return fmax(0, json_number_at(rank, "peak_memory") - RANK_BYTES);
+    return fmax(0, json_number_at(rank, "peak_memory") - footprint_of_ranks(1));
 }
 
 /* Such a run never held the whole mesh or cut it, as a rehearsal must. */
@@ -38,33 +39,25 @@ static double set_up_bytes(const Sample *sample) {
     if (!was_prepared(sample)) return measured;
     const json_t *mesh = json_object_get(sample->run, "mesh");
     const double faces = json_number_at(mesh, "internal_faces") + json_number_at(mesh, "boundary_faces");
-    const CaseSize size = {.cells = run_cells(sample->run), .faces = faces, .turbulent = true};
+    const CaseSize size = {.cells = record_cells(sample->run), .faces = faces, .turbulent = true};
     return fmax(measured, footprint_expected(size).set_up);
 }
 
 /* Rank 0's peak may be that of set-up, so the last rank's is the better guide to the solver's. */
 static double cells_bytes(const Sample *sample, int nodes, int ranks_per_node) {
     const json_t *last = json_array_get(json_object_get(sample->run, "ranks"), (size_t)sample->ranks - 1);
-    const double cells = run_cells(sample->run) / nodes;
+    const double cells = record_cells(sample->run) / nodes;
     const double solving = cells * above_empty(last) / fmax(json_number_at(last, "cells"), 1);
     return fmax(solving, set_up_bytes(sample) + PART_BYTES * cells * (ranks_per_node - 1) / ranks_per_node);
 }
 
-static double ranks_bytes(int ranks) {
-    return ranks * (RANK_BYTES + ranks * PEER_BYTES);
-}
-
 double room_node_bytes(const Sample *sample, const Target *target) {
     const int ranks = target_ranks_per_node(target);
-    return ranks_bytes(ranks) + cells_bytes(sample, target->nodes, ranks);
+    return footprint_of_ranks(ranks) + cells_bytes(sample, target->nodes, ranks);
 }
 
 double room_simplefoam_node_bytes(double cells, const Target *target) {
-    return ranks_bytes(target_ranks_per_node(target)) + SIMPLEFOAM_BYTES * cells / target->nodes;
-}
-
-double room_empty_rank_bytes(void) {
-    return ranks_bytes(1);
+    return footprint_of_ranks(target_ranks_per_node(target)) + SIMPLEFOAM_BYTES * cells / target->nodes;
 }
 
 /* The least that this process's cgroup and those above it allow. */
@@ -101,7 +94,7 @@ static char *memory_refuse(double needed) {
 }
 
 char *room_refuse_set_up(const Sample *sample) {
-    return memory_refuse(ranks_bytes(1) + set_up_bytes(sample));
+    return memory_refuse(footprint_of_ranks(1) + set_up_bytes(sample));
 }
 
 static char *limits_refuse(int ranks) {
@@ -124,14 +117,14 @@ static double rehearsal_seconds(const Sample *sample, int ranks, int iterations)
     const double compute = json_number_at(summary, "compute") * sample->ranks * sample->threads;
     const double cpu =
         PAIR_SECONDS * ranks * ranks + iterations * (2 * compute + ranks * TURN_SECONDS[sample->method]);
-    const double cutting = was_prepared(sample) ? CUT_CELL_SECONDS * run_cells(sample->run) : 0;
+    const double cutting = was_prepared(sample) ? CUT_CELL_SECONDS * record_cells(sample->run) : 0;
     return 2 * (json_number_at(summary, "setup_seconds") + cutting) + cpu / fmax(1, fmin(here.cores, ranks));
 }
 
 char *room_refuse_rehearsal(const PredictOptions *options, const Sample *sample, int ranks, int iterations) {
     if (ranks > options->rehearsal_ranks)
         return text_format("--rehearsal-ranks is %d", options->rehearsal_ranks);
-    char *reason = memory_refuse(ranks_bytes(ranks) + cells_bytes(sample, 1, ranks));
+    char *reason = memory_refuse(footprint_of_ranks(ranks) + cells_bytes(sample, 1, ranks));
     if (!reason) reason = limits_refuse(ranks);
     if (reason) return reason;
     const double seconds = rehearsal_seconds(sample, ranks, iterations);

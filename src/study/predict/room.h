@@ -8,9 +8,6 @@
 double room_node_bytes(const Sample *sample, const Target *target);
 double room_simplefoam_node_bytes(double cells, const Target *target);
 
-/* What a run on one rank takes with no cells. */
-double room_empty_rank_bytes(void);
-
 /* NULL if this host can rehearse the sample's case on so many ranks; else why not, which the caller frees. */
 char *room_refuse_rehearsal(const PredictOptions *options, const Sample *sample, int ranks, int iterations);
 /* Likewise for reading and cutting the mesh. */

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "run/json_values.h"
 #include "run/substitutions.h"
-#include "study/phrases.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,7 +67,7 @@ static void header_print(FILE *stream, const json_t *point, int name_width) {
 }
 
 static void row_print(FILE *stream, const json_t *point, int name_width, json_t *notes) {
-    const bool predicted = json_is_true(json_object_get(point, "predicted"));
+    const bool predicted = json_flag_at(point, "predicted");
     const json_t *range = json_object_get(point, "range");
     const double seconds = json_number_at(point, "seconds_per_iteration"),
                  latency = json_number_or_nan(point, "latency_for_10_percent");
@@ -108,6 +107,8 @@ static int machines_print(FILE *stream, const json_t *machines) {
         fprintf(stream, "Machine %s: %s, %.0f cores. Network: %s.\n%s\n", name,
                 json_text_at(machine, "cpu_model"), json_number_at(machine, "cores"),
                 json_text_at(machine, "network"), json_text_at(machine, "network_source"));
+        if (json_flag_at(machine, "hardware_varies"))
+            fputs("Some of its repeats ran on unlike hardware, so these figures mix machines.\n", stream);
         if (strlen(name) > width) width = strlen(name);
     }
     return json_array_size(machines) > 1 ? (int)width : 0;

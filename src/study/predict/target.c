@@ -1,5 +1,6 @@
 #include "study/predict/target.h"
 
+#include "study/records/fields.h"
 #include "study/sweep/plan.h"
 
 #include <stdlib.h>
@@ -51,7 +52,7 @@ static bool measured_add(const PredictOptions *options, const Machine *machine, 
     for (int i = 0; i < machine->sample_count; i++) spread &= machine->samples[i].nodes == 1;
     for (int i = 0; i < machine->sample_count; i++) {
         const Sample *sample = &machine->samples[i];
-        if (!sample->point || strcmp(run_mesh(sample->run), mesh) != 0) continue;
+        if (!sample->point || strcmp(record_mesh_checksum(sample->run), mesh) != 0) continue;
         const Target target = {.nodes = spread ? sample->ranks : sample->nodes,
                                .ranks = sample->ranks,
                                .threads = sample->threads,
@@ -99,7 +100,7 @@ const Sample *target_measured(const Target *target, const Machine *machine, cons
     for (int i = 0; i < machine->sample_count; i++) {
         const Sample *sample = &machine->samples[i];
         if (!sample->point || sample->method != method || sample->ranks != target->ranks ||
-            sample->threads != target->threads || strcmp(run_mesh(sample->run), mesh) != 0)
+            sample->threads != target->threads || strcmp(record_mesh_checksum(sample->run), mesh) != 0)
             continue;
         if (sample->nodes == target->nodes) return sample;
         /* With a node for each rank there is no cut between nodes to make first. */

@@ -10,9 +10,10 @@
 #include "run/record/save.h"
 #include "run/record/settings.h"
 #include "run/run.h"
+#include "study/launch/launcher.h"
 #include "study/launch/process.h"
-#include "study/phrases.h"
 #include "study/predict/room.h"
+#include "study/records/fields.h"
 #include "study/records/measurement.h"
 #include "study/sweep/folder.h"
 
@@ -164,7 +165,7 @@ static void arguments_add(const Subject *subject, const Trial *trial, const char
     if (cells_asked_for(subject) > 0) command_add(command, "--cells=%" PRI_GLOBAL, cells_asked_for(subject));
     if (trial->piece_cells > 0) command_add(command, "--piece=%" PRI_GLOBAL, trial->piece_cells);
     if (trial->kernels) command_add(command, "--kernels=%s", trial->kernels);
-    if (json_is_true(json_object_get(subject->run, "fixed_work"))) command_add(command, "--fixed-work");
+    if (json_flag_at(subject->run, "fixed_work")) command_add(command, "--fixed-work");
     if (substitutes(subject)) command_add(command, "--substitute");
     if (subject->options->overwrite) command_add(command, "--overwrite");
     command_add(command, "--no-checkpoint");
@@ -187,7 +188,8 @@ static char *trial_run(Subject *subject, const Trial *trial, const char *doing, 
     bool done = launcher_command(&launcher, &trial->point, &command, error);
     arguments_add(subject, trial, folder.path, &command);
     if (subject->options->overwrite) out_folder_remove(&folder, "trial.json");
-    done = done && process_run(&command, log, error) && sweep_folder_keep_log(log, folder.path, error) &&
+    done = done && process_run(&command, log, 0, error) == PROCESS_SUCCEEDED &&
+           sweep_folder_keep_log(log, folder.path, error) &&
            save_file(&folder, "trial.json", save_print_json, trial->key, error);
     command_destroy(&command);
     free(log);
@@ -198,15 +200,14 @@ static char *trial_run(Subject *subject, const Trial *trial, const char *doing, 
 }
 
 static int warmup_of(const Sample *sample) {
-    return (int)fmin(fmax(json_number_at(json_object_get(sample->run, "summary"), "warmup_iterations"), 0),
-                     RUN_DEFAULT_WARMUP);
+    return (int)fmin(fmax(record_summary(sample->run, "warmup_iterations"), 0), RUN_DEFAULT_WARMUP);
 }
 
 bool trial_rehearse(Subject *subject, const Sample *sample, const Target *target, char **folder,
                     char **refusal, Error *error) {
     const int ranks_per_node = target_ranks_per_node(target);
     Trial trial = {.name = text_format("rehearsal_%s_cells%.0f_%dx%d", method_name(sample->method),
-                                       run_cells(subject->run), target->nodes, ranks_per_node),
+                                       record_cells(subject->run), target->nodes, ranks_per_node),
                    .point = {.ranks = target->ranks,
                              .threads = 1,
                              .nodes = target->nodes,
@@ -228,8 +229,7 @@ bool trial_rehearse(Subject *subject, const Sample *sample, const Target *target
 bool trial_time_piece(Subject *subject, Machine *machine, const Sample *sample, double cells_per_core,
                       int ranks, Error *error) {
     const json_t *node = json_array_get(json_object_get(sample->run, "nodes"), 0);
-    const double seconds = json_number_at(json_object_get(sample->run, "summary"), "compute") *
-                           cells_per_core / sample->cells_per_core;
+    const double seconds = record_summary(sample->run, "compute") * cells_per_core / sample->cells_per_core;
     Trial trial = {.point = {.ranks = ranks, .threads = 1, .nodes = 1, .ranks_per_node = ranks},
                    .method = sample->method,
                    .warmup = RUN_DEFAULT_WARMUP,
@@ -238,7 +238,7 @@ bool trial_time_piece(Subject *subject, Machine *machine, const Sample *sample, 
                    .piece_cells = llround(cells_per_core * ranks),
                    .kernels = json_string_value(json_object_get(node, "vector_instructions"))};
     trial.name = text_format("piece_%s_cells%" PRI_GLOBAL "of%.0f_ranks%d", method_name(sample->method),
-                             trial.piece_cells, run_cells(subject->run), ranks);
+                             trial.piece_cells, record_cells(subject->run), ranks);
     trial_identify(subject, &trial);
     json_object_set(trial.key, "host", json_object_get(node, "host"));
     char *folder = trial_find(subject, &trial), *refusal = folder ? NULL : room_refuse_set_up(sample);

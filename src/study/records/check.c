@@ -45,7 +45,7 @@ static const Shape findings = LIST(&finding, 0, INT_MAX), uncheckeds = LIST(&unc
 /* run.json */
 
 static bool is_own_iteration(const json_t *iteration) {
-    return !json_is_true(json_object_get(iteration, "earlier"));
+    return !json_flag_at(iteration, "earlier");
 }
 
 static const Shape mesh = {MEMBERS({MEMBER_REQUIRED, &cell_count, {"cells"}},
@@ -216,7 +216,7 @@ static bool timed_count_check(const json_t *record, Error *error) {
     int timed = 0;
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
-        timed += is_own_iteration(item) && json_is_true(json_object_get(item, "timed"));
+        timed += is_own_iteration(item) && json_flag_at(item, "timed");
     }
     if (timed == 0) return error_set(error, ERROR_INPUT, "it has no timed iteration");
     return timed == expected ||

@@ -31,8 +31,8 @@ void measurement_derive_efficiencies(Measurement *measurement);
 /* In place of a warm-up: the iterations that the run itself timed. */
 enum { MEASUREMENT_OWN_WINDOW = -1 };
 
-/* As measurement_read, from the content of run.json. */
-bool measurement_take(json_t *record, int warmup, Measurement *measurement, json_error_t *problem);
+/* As measurement_read, from the content of a run.json that is sound. */
+Measurement measurement_of(const json_t *record, int warmup);
 
 /* Reads `folder`/run.json. The first `warmup` iterations and the idle ones are left out even if none then
  * remains: a run's own summary would take them back, and its time could not be compared with the others.

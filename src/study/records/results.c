@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "run/json_values.h"
-#include "study/phrases.h"
+#include "study/records/fields.h"
 #include "study/records/file.h"
 #include "study/sweep/record.h"
 
@@ -18,14 +18,12 @@ static bool run_suits_point(const json_t *run, const json_t *point, const json_t
     const struct {
         const char *name;
         bool same;
-    } aspects[] = {
-        {"ranks", json_number_at(layout, "ranks") == json_number_at(point, "ranks")},
-        {"threads", json_number_at(layout, "threads") == json_number_at(point, "threads")},
-        {"cells", json_number_at(json_object_get(run, "mesh"), "cells") == json_number_at(point, "cells")},
-        {"solver",
-         strcmp(json_text_at(run, "solver"), strcmp(solver, "simpleFoam") == 0 ? "classic" : solver) == 0},
-        {"mesh", !first || strcmp(json_text_at(json_object_get(run, "checksums"), "mesh"),
-                                  json_text_at(json_object_get(first, "checksums"), "mesh")) == 0}};
+    } aspects[] = {{"ranks", json_number_at(layout, "ranks") == json_number_at(point, "ranks")},
+                   {"threads", json_number_at(layout, "threads") == json_number_at(point, "threads")},
+                   {"cells", record_cells(run) == json_number_at(point, "cells")},
+                   {"solver", strcmp(json_text_at(run, "solver"),
+                                     strcmp(solver, "simpleFoam") == 0 ? "classic" : solver) == 0},
+                   {"mesh", !first || records_share_mesh(run, first)}};
     for (int i = 0; i < COUNT_OF(aspects); i++)
         if (!aspects[i].same)
             return error_set(error, ERROR_INPUT, "it differs in its %s from its point in sweep.json",
@@ -61,6 +59,7 @@ static bool sweep_load(Results *results, Error *error) {
     return true;
 }
 
+/* Unlike folder_holds, true of what cannot be looked at, so that reading it says why. */
 static bool holds(const char *folder, const char *name) {
     char *path = text_format("%s/%s", folder, name);
     struct stat status;

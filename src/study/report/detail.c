@@ -50,7 +50,7 @@ static void times_put(json_t *columns, size_t group, const json_t *iterations, s
         for (int i = 0; i < COUNT_OF(iteration_times); i++)
             sums[i] += json_number_at(iteration, iteration_times[i]);
         slowest = fmax(slowest, json_number_at(iteration, "seconds"));
-        timed |= json_is_true(json_object_get(iteration, "timed"));
+        timed |= json_flag_at(iteration, "timed");
     }
     for (int i = 0; i < COUNT_OF(iteration_times); i++)
         column_put(columns, iteration_times[i], group, json_from_number(sums[i] / (double)(end - first)));
@@ -62,7 +62,7 @@ static void times_put(json_t *columns, size_t group, const json_t *iterations, s
 static json_t *time_columns(const json_t *iterations) {
     const size_t end = json_array_size(iterations);
     size_t earlier = 0;
-    while (json_is_true(json_object_get(json_array_get(iterations, earlier), "earlier"))) earlier++;
+    while (json_flag_at(json_array_get(iterations, earlier), "earlier")) earlier++;
     const size_t size = divide_up(end - earlier, ITERATION_GROUPS_MAX);
     json_t *columns = json_pack("{s:I, s:I, s:I}", "earlier", (json_int_t)earlier, "count",
                                 (json_int_t)(end - earlier), "group", (json_int_t)size);

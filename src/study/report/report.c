@@ -1,29 +1,23 @@
 #include "study/report/report.h"
 
-#include "base/memory.h"
 #include "run/json_values.h"
+#include "run/record/save.h"
 #include "study/advice/advice.h"
+#include "study/records/fields.h"
 #include "study/report/detail.h"
 #include "study/report/page.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-static double run_seconds(const json_t *run) {
-    return json_number_at(json_object_get(run, "summary"), "seconds_per_iteration");
-}
 
 /* The repeat of median time; the faster of the middle two. */
 static size_t median_repeat(const json_t *repeats) {
     const size_t count = json_array_size(repeats);
     for (size_t candidate = 0; candidate < count; candidate++) {
-        const double seconds = run_seconds(json_array_get(repeats, candidate));
+        const double seconds = record_summary(json_array_get(repeats, candidate), "seconds_per_iteration");
         size_t before = 0;
         for (size_t other = 0; other < count; other++) {
-            const double other_seconds = run_seconds(json_array_get(repeats, other));
+            const double other_seconds =
+                record_summary(json_array_get(repeats, other), "seconds_per_iteration");
             before += other_seconds < seconds || (other_seconds == seconds && other < candidate);
         }
         if (before == (count - 1) / 2) return candidate;
@@ -72,27 +66,13 @@ static bool page_print(FILE *stream, const json_t *data) {
            fputs((const char *)page_after_data, stream) != EOF;
 }
 
-static bool page_save(const json_t *data, const char *path, Error *error) {
-    char *draft = text_format("%s.%ld.partial", path, (long)getpid());
-    FILE *stream = fopen(draft, "wxe");
-    bool saved = stream && page_print(stream, data) && fflush(stream) == 0 && fsync(fileno(stream)) == 0;
-    if (stream && fclose(stream) != 0) saved = false;
-    saved = saved && rename(draft, path) == 0;
-    if (!saved) {
-        error_set(error, stream ? ERROR_FAILED : ERROR_INPUT, "cannot write %s: %s", path, strerror(errno));
-        if (stream) unlink(draft);
-    }
-    free(draft);
-    return saved;
-}
-
-bool report_write(const Results *studies, int count, const json_t *comparison, const char *path,
-                  Error *error) {
+bool report_save(const Results *studies, int count, const json_t *comparison, const OutFolder *folder,
+                 const char *name, Error *error) {
     json_t *list = json_array();
     for (int i = 0; i < count; i++) json_array_append_new(list, study_data(&studies[i]));
     json_t *data = json_pack("{s:s, s:o, s:o?}", "version", HALOFLOW_VERSION, "studies", list, "comparison",
                              json_deep_copy(comparison));
-    const bool saved = page_save(data, path, error);
+    const bool saved = save_file(folder, name, page_print, data, error);
     json_decref(data);
     return saved;
 }

@@ -75,29 +75,6 @@ bool slurm_request_check(const SweepOptions *options, const SlurmRequest *reques
     return usable || error_prefix(error, "--sbatch");
 }
 
-static void word_print(FILE *stream, const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=+,./:";
-    if (*word && !word[strspn(word, plain)]) {
-        fputs(word, stream);
-        return;
-    }
-    fputc('\'', stream);
-    for (; *word; word++)
-        if (*word == '\'')
-            fputs("'\\''", stream);
-        else
-            fputc(*word, stream);
-    fputc('\'', stream);
-}
-
-void slurm_command_print(FILE *stream, const Command *command) {
-    for (int i = 0; i < command->count; i++) {
-        if (i > 0) fputc(' ', stream);
-        word_print(stream, command->words[i]);
-    }
-    fputc('\n', stream);
-}
-
 char *slurm_script_path(const char *folder, int layout, const char *extension) {
     return text_format("%s/job%d.%s", folder, layout + 1, extension);
 }
@@ -107,9 +84,9 @@ char *slurm_script_path(const char *folder, int layout, const char *extension) {
 void slurm_script_print(FILE *stream, const SlurmRequest *request, const char *folder, int layout) {
     char *log = slurm_script_path(folder, layout, "log"), *here = getcwd(NULL, 0);
     fputs("#!/bin/sh\nset -e\nexec >>", stream);
-    word_print(stream, log);
+    shell_word_print(stream, log);
     fputs(" 2>&1\ncd ", stream);
-    word_print(stream, here ? here : ".");
+    shell_word_print(stream, here ? here : ".");
     fputs("\nexec ", stream);
     Command command = {0};
     command_add(&command, "%s", request->program);
@@ -118,7 +95,7 @@ void slurm_script_print(FILE *stream, const SlurmRequest *request, const char *f
     for (int i = 0; i < request->argument_count; i++)
         if (strcmp(request->arguments[i], "--dry-run") != 0)
             command_add(&command, "%s", request->arguments[i]);
-    slurm_command_print(stream, &command);
+    command_print(stream, &command);
     command_destroy(&command);
     free(here);
     free(log);

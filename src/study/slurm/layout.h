@@ -2,7 +2,7 @@
 
 /* A plan's layouts, and the script and sbatch command of each. The caller frees the texts. */
 
-#include "study/launch/launcher.h"
+#include "study/launch/command.h"
 #include "study/slurm/slurm.h"
 
 /* Owns both arrays. A layout holds the points that differ only in method, size or binding. */
@@ -24,6 +24,3 @@ void slurm_script_print(FILE *stream, const SlurmRequest *request, const char *f
 /* `excluded` is a list of nodes with commas, or "". The request must have passed its check. */
 Command slurm_submit_command(const SlurmRequest *request, const char *folder, const PlanPoint *shape,
                              int layout, const char *excluded);
-
-/* One line that a shell would read back as these words. */
-void slurm_command_print(FILE *stream, const Command *command);

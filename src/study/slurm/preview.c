@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "run/prepared/prepared.h"
+#include "study/launch/launcher.h"
 #include "study/slurm/layout.h"
 
 #include <stdlib.h>
@@ -39,7 +40,7 @@ static void launch_print(FILE *stream, const SweepOptions *options, const Plan *
     Error unknown = {0};
     if (launcher_command(&launcher, shape, &command, &unknown)) {
         fputs("# It starts each run with:\n# ", stream);
-        slurm_command_print(stream, &command);
+        command_print(stream, &command);
     }
     command_destroy(&command);
 }
@@ -63,7 +64,7 @@ static double jobs_print(FILE *stream, const SweepOptions *options, const SlurmR
         launch_print(stream, options, plan, shape);
         fputs("# It is submitted with:\n", stream);
         Command command = slurm_submit_command(request, folder, shape, layout, "");
-        slurm_command_print(stream, &command);
+        command_print(stream, &command);
         command_destroy(&command);
         fputc('\n', stream);
     }
@@ -77,7 +78,7 @@ bool slurm_preview(FILE *stream, const SweepOptions *options, const SlurmRequest
     if (!slurm_request_check(options, request, error) || !plan_create(options, 1, &plan, error)) return false;
     Case flow_case;
     const LoadOptions load = {.cells = plan.points[0].cells, .substitute = options->substitute};
-    const bool loaded = prepared_or_load_case(options->case_name, load, &flow_case, error);
+    const bool loaded = prepared_or_load_outline(options->case_name, load, &flow_case, error);
     if (loaded) {
         const double hours = jobs_print(stream, options, request, &plan, flow_case.mesh.cell_count);
         case_destroy(&flow_case);

@@ -5,26 +5,21 @@
 #include "study/slurm/queue.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static const char *text_at(const json_t *entry, const char *key) {
+static const char *text_or_null_at(const json_t *entry, const char *key) {
     return json_string_value(json_object_get(entry, key));
 }
 
-static bool state_is(const json_t *entry, const char *state) {
-    return strcmp(text_at(entry, "state"), state) == 0;
-}
-
 json_t *slurm_progress_missing(const Sweep *sweep, const SlurmLayouts *layouts, int layout) {
-    json_t *events = journal_read(sweep->folder.path), *missing = json_object(), *entry;
-    json_t *states = journal_run_states(sweep->folder.path, sweep->study, events);
+    json_t *states = journal_read_run_states(sweep->folder.path, sweep->study), *missing = json_object(),
+           *entry;
     const char *run;
     json_object_foreach(states, run, entry) {
-        if (layouts->of_point[(int)json_number_at(entry, "point")] == layout && !state_is(entry, "done"))
+        if (layouts->of_point[(int)json_number_at(entry, "point")] == layout &&
+            !journal_state_is(entry, "done"))
             json_object_set(missing, run, entry);
     }
     json_decref(states);
-    json_decref(events);
     return missing;
 }
 
@@ -34,7 +29,7 @@ bool slurm_progress_note(const Sweep *sweep, json_t *missing, JournalKind kind, 
     json_t *entry;
     bool noted = true;
     json_object_foreach(missing, run, entry) {
-        const char *earlier = state_is(entry, "queued") ? NULL : text_at(entry, "reason");
+        const char *earlier = journal_state_is(entry, "queued") ? NULL : text_or_null_at(entry, "reason");
         char *both = reason && earlier ? text_format("%s; %s", earlier, reason) : NULL;
         const int attempt = (int)json_number_at(entry, "attempts") + (kind == JOURNAL_QUEUED);
         const JournalEvent event = {
@@ -47,14 +42,11 @@ bool slurm_progress_note(const Sweep *sweep, json_t *missing, JournalKind kind, 
 
 /* Marks the lost nodes in `hosts`, a journal_host_states, so that each is journalled once. */
 static bool run_close(const char *folder, const char *run, const json_t *entry, json_t *hosts, Error *error) {
-    const json_t *names = json_object_get(entry, "hosts");
-    TextList used = {0, ALLOCATE(char *, json_array_size(names))};
+    TextList used = journal_hosts_of(entry);
     JournalEvent event = {
-        .run = run, .attempt = (int)json_number_at(entry, "attempts"), .job = text_at(entry, "job")};
-    for (size_t i = 0; i < json_array_size(names); i++)
-        used.items[used.count++] = text_format("%s", json_string_value(json_array_get(names, i)));
+        .run = run, .attempt = (int)json_number_at(entry, "attempts"), .job = text_or_null_at(entry, "job")};
     bool closed = true;
-    if (state_is(entry, "running")) {
+    if (journal_state_is(entry, "running")) {
         event.kind = JOURNAL_PREEMPTED;
         event.hosts = used;
         event.reason = "Slurm ended its job";
@@ -62,8 +54,8 @@ static bool run_close(const char *folder, const char *run, const json_t *entry, 
     }
     for (int i = 0; closed && i < used.count; i++) {
         json_t *host = json_object_get(hosts, used.items[i]);
-        if (!host || state_is(host, "lost") || !slurm_node_is_lost(used.items[i])) continue;
-        json_object_set_new(host, "state", json_string("lost"));
+        if (!host || journal_state_is(host, "lost") || !slurm_node_is_lost(used.items[i])) continue;
+        journal_state_set(host, "lost");
         event.kind = JOURNAL_NODE_LOST;
         event.hosts = (TextList){1, &used.items[i]};
         event.reason = "Slurm has its node as down";
@@ -78,7 +70,7 @@ bool slurm_progress_close(const Sweep *sweep, json_t *missing, Error *error) {
     const char *run;
     bool closed = true;
     json_object_foreach(missing, run, entry) {
-        if (!state_is(entry, "queued"))
+        if (!journal_state_is(entry, "queued"))
             closed = closed && run_close(sweep->folder.path, run, entry, hosts, error);
     }
     json_decref(hosts);

@@ -1,7 +1,9 @@
 #include "study/slurm/queue.h"
 
 #include "base/memory.h"
+#include "mesh/checksum.h"
 #include "run/json_values.h"
+#include "study/launch/command.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -59,11 +61,8 @@ char *slurm_ask(const char *const *words, Error *error) {
     return NULL;
 }
 
-/* FNV-1a of the path. */
 static char *name_prefix(const char *folder) {
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (; *folder; folder++) hash = (hash ^ (unsigned char)*folder) * 0x100000001b3U;
-    return text_format("haloflow-%012" PRIx64 "-", hash >> 16);
+    return text_format("haloflow-%012" PRIx64 "-", checksum_add(0, folder, strlen(folder)) >> 16);
 }
 
 char *slurm_job_name(const char *folder, int layout) {

@@ -2,7 +2,7 @@
 
 /* What Slurm's own commands say. None of this needs accounting. The caller owns the results. */
 
-#include "study/launch/launcher.h"
+#include "base/error.h"
 
 #include <jansson.h>
 

@@ -39,10 +39,8 @@ static char *nodes_to_exclude(const Submitter *submitter) {
     char *list = ALLOCATE(char, 1);
     const char *host;
     json_object_foreach(states, host, entry) {
-        if (json_number_at(entry, "failures") < FAILURES_TO_EXCLUDE) continue;
-        char *longer = text_format("%s%s%s", list, *list ? "," : "", host);
-        free(list);
-        list = longer;
+        if (json_number_at(entry, "failures") >= FAILURES_TO_EXCLUDE)
+            text_append(&list, "%s%s", *list ? "," : "", host);
     }
     json_decref(states);
     json_decref(recent);
@@ -144,7 +142,7 @@ static bool layout_follow(const Submitter *submitter, int layout, json_t *jobs, 
     const char *id;
     json_t *job;
     json_object_foreach(jobs, id, job) {
-        const bool active = json_is_true(json_object_get(job, "active")), known = strcmp(id, watch->id) == 0;
+        const bool active = json_flag_at(job, "active"), known = strcmp(id, watch->id) == 0;
         if ((int)json_number_at(job, "layout") != layout || !(active || known)) continue;
         watch->jobs += !known;
         snprintf(watch->id, sizeof watch->id, "%s", id);
@@ -186,7 +184,7 @@ static bool queue_check(const SweepOptions *options, bool *busy, Error *error) {
     const char *id;
     bool usable = true;
     json_object_foreach(jobs, id, job) {
-        if (!json_is_true(json_object_get(job, "active"))) continue;
+        if (!json_flag_at(job, "active")) continue;
         *busy = true;
         if (options->overwrite)
             usable = error_set(error, ERROR_INPUT,

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "run/json_values.h"
-#include "study/launch/process.h"
 #include "study/slurm/queue.h"
 #include "study/sweep/folder.h"
 #include "study/sweep/journal.h"
@@ -22,10 +21,6 @@ typedef struct {
     char **hopeless; /* for each point, why no repeat of it can succeed, or NULL */
     int finished;
 } Driver;
-
-static bool state_is(const json_t *entry, const char *state) {
-    return strcmp(json_string_value(json_object_get(entry, "state")), state) == 0;
-}
 
 static bool event_add(const Driver *driver, JournalKind kind, const SweepLaunch *launch, const char *reason,
                       Error *error) {
@@ -109,13 +104,8 @@ static bool run_try(Driver *driver, SweepLaunch *launch, Error *error) {
 
 /* With the point locked, a run that the journal shows as running has died with its sweep. */
 static bool killed_attempt_close(const Driver *driver, const char *run, const json_t *entry, Error *error) {
-    const json_t *hosts = json_object_get(entry, "hosts");
-    SweepLaunch killed = {.run = run, .attempt = (int)json_number_at(entry, "attempts")};
-    killed.used_hosts = (TextList){(int)json_array_size(hosts), ALLOCATE(char *, json_array_size(hosts))};
-    for (int i = 0; i < killed.used_hosts.count; i++) {
-        const char *host = json_string_value(json_array_get(hosts, (size_t)i));
-        killed.used_hosts.items[i] = text_format("%s", host ? host : "");
-    }
+    SweepLaunch killed = {
+        .run = run, .attempt = (int)json_number_at(entry, "attempts"), .used_hosts = journal_hosts_of(entry)};
     const bool noted = event_add(driver, JOURNAL_PREEMPTED, &killed, "its sweep was killed", error);
     text_list_destroy(&killed.used_hosts);
     return noted;
@@ -125,8 +115,8 @@ static bool run_complete(Driver *driver, int point, int repeat, Error *error) {
     char *run = plan_run_name(&driver->sweep->plan.points[point], repeat);
     const json_t *entry = json_object_get(driver->states, run);
     SweepLaunch launch = {.run = run, .point = point, .attempt = (int)json_number_at(entry, "attempts")};
-    bool going = !state_is(entry, "running") || killed_attempt_close(driver, run, entry, error);
-    if (going && !state_is(entry, "done"))
+    bool going = !journal_state_is(entry, "running") || killed_attempt_close(driver, run, entry, error);
+    if (going && !journal_state_is(entry, "done"))
         going = driver->hopeless[point]
                     ? event_add(driver, JOURNAL_GAVE_UP, &launch, driver->hopeless[point], error)
                     : run_try(driver, &launch, error);
@@ -155,15 +145,13 @@ bool sweep_attempt(Sweep *sweep, const char *program, const bool *chosen, const 
     for (int i = 0; i < count; i++)
         if ((!chosen || chosen[i]) && !sweep_lock_points(&sweep->lock, sweep->folder.path, i, 1, error))
             return false;
-    json_t *events = journal_read(sweep->folder.path);
     Driver driver = {.sweep = sweep,
                      .program = program,
                      .job = job,
-                     .states = journal_run_states(sweep->folder.path, sweep->study, events),
+                     .states = journal_read_run_states(sweep->folder.path, sweep->study),
                      .hopeless = ALLOCATE(char *, count)};
-    json_decref(events);
     for (void *at = json_object_iter(driver.states); at; at = json_object_iter_next(driver.states, at))
-        driver.finished += state_is(json_object_iter_value(at), "done");
+        driver.finished += journal_state_is(json_object_iter_value(at), "done");
     const bool done = points_run(&driver, chosen, error);
     for (int i = 0; i < count; i++) free(driver.hopeless[i]);
     free(driver.hopeless);

@@ -9,10 +9,9 @@
 #include <string.h>
 
 static json_t *missing_json(const PlanPoint *point, const char *run, const json_t *entry) {
-    const char *state = json_string_value(json_object_get(entry, "state"));
     const char *reason = json_string_value(json_object_get(entry, "reason"));
-    if (strcmp(state, "running") == 0) reason = "it has not finished";
-    if (strcmp(state, "queued") == 0) reason = "it is still queued";
+    if (journal_state_is(entry, "running")) reason = "it has not finished";
+    if (journal_state_is(entry, "queued")) reason = "it is still queued";
     return json_pack("{ss sn ss sO sO ss si si si}", "run", run, "point", "reason",
                      reason ? reason : "it has left no record", "attempts",
                      json_object_get(entry, "attempts"), "hosts", json_object_get(entry, "hosts"), "solver",
@@ -38,6 +37,8 @@ static bool run_collect(Sweep *sweep, int index, const char *run, Error *error) 
         return false;
     }
     sweep_point_add(point, &measured);
+    if (strcmp(measured.hardware, point->mean.hardware) != 0)
+        sweep_findings_add_unlike_repeat(sweep, index, run, measured.hardware);
     /* The sweep itself crowds an oversubscribed point, for its counts alone, so its findings are not the
      * user's. */
     sweep_findings_add(sweep, index, point->plan.oversubscribed ? NULL : record);
@@ -52,7 +53,7 @@ static bool point_collect(Sweep *sweep, int index, const json_t *states, Error *
     for (int repeat = 0; read && repeat < point->plan.repeats; repeat++) {
         char *run = plan_run_name(&point->plan, repeat);
         const json_t *entry = json_object_get(states, run);
-        if (strcmp(json_string_value(json_object_get(entry, "state")), "done") == 0)
+        if (journal_state_is(entry, "done"))
             read = run_collect(sweep, index, run, error);
         else
             json_array_append_new(sweep->missing, missing_json(&point->plan, run, entry));

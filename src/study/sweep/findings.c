@@ -1,7 +1,12 @@
 #include "study/sweep/findings.h"
 
+#include "base/memory.h"
 #include "base/units.h"
+#include "machine/audit.h"
 #include "run/json_values.h"
+#include "study/sentences.h"
+
+#include <stdlib.h>
 
 /* The entry of `merged` with the id of `entry`, which is copied there if there is none. */
 static json_t *entry_merge(json_t *merged, const json_t *entry) {
@@ -41,20 +46,27 @@ void sweep_findings_add(Sweep *sweep, int point, const json_t *run) {
         entry_merge(sweep->unchecked, json_array_get(unchecked, i));
 }
 
-static const char *text_at(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
+void sweep_findings_add_unlike_repeat(Sweep *sweep, int point, const char *run, const char *hardware) {
+    char *evidence = text_format(
+        "The first repeat of a layout ran on %s, but %s on %s. Its time is a mean over unlike machines.",
+        sweep->points[point].mean.hardware, run, hardware);
+    json_t *audit = json_pack(
+        "{s[{ss so ss}]}", "findings", "id", "unlike-repeats", "evidence", json_from_text(evidence), "fix",
+        "Remove the folders of the runs that are not wanted, and give the same command on like nodes.");
+    sweep_findings_add(sweep, point, audit);
+    json_decref(audit);
+    free(evidence);
 }
 
 static void finding_print(FILE *stream, const Sweep *sweep, const json_t *finding) {
     enum { POINTS_NAMED = 4 };
-    fprintf(stream, "  %s, in %.0f of %d runs: ", text_at(finding, "id"), json_number_at(finding, "runs"),
-            sweep->plan.run_count);
+    fprintf(stream, "  %s, in %.0f of %d runs: ", json_text_at(finding, "id"),
+            json_number_at(finding, "runs"), sweep->plan.run_count);
     const json_t *points = json_object_get(finding, "points");
     const size_t count = json_array_size(points);
     for (size_t i = 0; i < count && i < POINTS_NAMED; i++) {
         const PlanPoint *point = &sweep->plan.points[json_integer_value(json_array_get(points, i))];
-        fprintf(stream, "%s%d rank%s", i > 0 ? ", " : "", point->ranks, point->ranks == 1 ? "" : "s");
+        fprintf(stream, "%s%d rank%s", i > 0 ? ", " : "", point->ranks, plural(point->ranks));
         if (point->threads > 1) fprintf(stream, " x %d threads", point->threads);
         if (point->nodes > 1) fprintf(stream, " on %d nodes", point->nodes);
         if (sweep->options->cells.count > 1) fprintf(stream, " at %s cells", units_count(point->cells).text);
@@ -66,17 +78,17 @@ static void finding_print(FILE *stream, const Sweep *sweep, const json_t *findin
             fputs(point->binding == BINDING_USER ? " your way" : " pinned", stream);
     }
     if (count > POINTS_NAMED) fprintf(stream, " and %zu more points", count - POINTS_NAMED);
-    fprintf(stream, "\n    %s\n    Fix: %s\n", text_at(finding, "evidence"), text_at(finding, "fix"));
+    fprintf(stream, "\n    %s\n    Fix: %s\n", json_text_at(finding, "evidence"),
+            json_text_at(finding, "fix"));
 }
 
 void sweep_findings_print(FILE *stream, const Sweep *sweep) {
-    fputs(json_array_size(sweep->findings) > 0 ? "\nFindings\n" : "\nThe audit found nothing wrong.\n",
-          stream);
+    audit_print_heading(stream, sweep->findings, sweep->unchecked);
     for (size_t i = 0; i < json_array_size(sweep->findings); i++)
         finding_print(stream, sweep, json_array_get(sweep->findings, i));
     const size_t count = json_array_size(sweep->unchecked);
     for (size_t i = 0; i < count; i++)
         fprintf(stream, "%s%s", i == 0 ? "Not checked: " : ", ",
-                text_at(json_array_get(sweep->unchecked, i), "id"));
+                json_text_at(json_array_get(sweep->unchecked, i), "id"));
     if (count > 0) fputs(". sweep.json says why.\n", stream);
 }

@@ -10,4 +10,7 @@
  * that had it, and lists its `points` and the number of its `runs`. */
 void sweep_findings_add(Sweep *sweep, int point, const json_t *run);
 
+/* For a run whose hardware is not that of its point's first repeat, as when a sweep went on elsewhere. */
+void sweep_findings_add_unlike_repeat(Sweep *sweep, int point, const char *run, const char *hardware);
+
 void sweep_findings_print(FILE *stream, const Sweep *sweep);

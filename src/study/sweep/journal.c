@@ -15,18 +15,26 @@
 static const char *const kind_names[JOURNAL_KIND_COUNT] = {"queued",    "started", "finished",  "failed",
                                                            "preempted", "hung",    "node_lost", "gave_up"};
 
-static json_t *text_or_null(const char *text) {
-    return text ? json_from_text(text) : json_null();
+json_t *journal_hosts_json(const TextList *hosts) {
+    json_t *names = json_array();
+    for (int i = 0; i < hosts->count; i++) json_array_append_new(names, json_from_text(hosts->items[i]));
+    return names;
+}
+
+TextList journal_hosts_of(const json_t *entry) {
+    const json_t *names = json_object_get(entry, "hosts");
+    const TextList hosts = {(int)json_array_size(names), ALLOCATE(char *, json_array_size(names))};
+    for (int i = 0; i < hosts.count; i++)
+        hosts.items[i] = text_format("%s", json_string_value(json_array_get(names, (size_t)i)));
+    return hosts;
 }
 
 static char *event_text(const JournalEvent *event) {
-    json_t *hosts = json_array();
-    for (int i = 0; i < event->hosts.count; i++)
-        json_array_append_new(hosts, json_from_text(event->hosts.items[i]));
     json_t *object =
         json_pack("{sf ss so si so so so}", "time", clock_read(CLOCK_REALTIME), "event",
-                  kind_names[event->kind], "run", text_or_null(event->run), "attempt", event->attempt,
-                  "hosts", hosts, "reason", text_or_null(event->reason), "job", text_or_null(event->job));
+                  kind_names[event->kind], "run", json_from_text_or_null(event->run), "attempt",
+                  event->attempt, "hosts", journal_hosts_json(&event->hosts), "reason",
+                  json_from_text_or_null(event->reason), "job", json_from_text_or_null(event->job));
     char *text = json_dumps(object, JSON_COMPACT);
     json_decref(object);
     return text;
@@ -69,7 +77,7 @@ json_t *journal_read(const char *folder) {
     Error unused = {0};
     while (stream && getline(&line, &size, stream) > 0) {
         json_t *event = json_loads(strchrnul(line, '{'), 0, NULL); /* past a byte-order mark */
-        record_texts_disarm(event);
+        json_texts_disarm(event);
         if (journal_kind(event) != JOURNAL_KIND_COUNT && record_check_event(event, &unused))
             json_array_append(events, event);
         json_decref(event);
@@ -100,7 +108,11 @@ bool journal_run_done(const char *folder, const char *run) {
     return done;
 }
 
-static void state_set(json_t *entry, const char *state) {
+bool journal_state_is(const json_t *entry, const char *state) {
+    return json_text_is(entry, "state", state);
+}
+
+void journal_state_set(json_t *entry, const char *state) {
     json_object_set_new(entry, "state", json_string(state));
 }
 
@@ -110,10 +122,10 @@ static void count_add(json_t *entry, const char *key, int more) {
 
 static void run_state_update(json_t *entry, const json_t *event) {
     const JournalKind kind = journal_kind(event);
-    state_set(entry, kind == JOURNAL_STARTED   ? "running"
-                     : kind == JOURNAL_QUEUED  ? "queued"
-                     : kind == JOURNAL_GAVE_UP ? "missing"
-                                               : "waiting");
+    journal_state_set(entry, kind == JOURNAL_STARTED   ? "running"
+                             : kind == JOURNAL_QUEUED  ? "queued"
+                             : kind == JOURNAL_GAVE_UP ? "missing"
+                                                       : "waiting");
     count_add(entry, "attempts", kind == JOURNAL_STARTED);
     static const char *const copied[] = {"hosts", "reason", "job"};
     for (int i = 0; i < COUNT_OF(copied); i++) {
@@ -141,19 +153,25 @@ json_t *journal_run_states(const char *folder, const json_t *study, const json_t
     json_t *entry;
     json_object_foreach(states, run, entry) {
         if (!journal_run_done(folder, run)) continue;
-        state_set(entry, "done");
+        journal_state_set(entry, "done");
         json_object_set_new(entry, "reason", json_null());
     }
     return states;
 }
 
+json_t *journal_read_run_states(const char *folder, const json_t *study) {
+    json_t *events = journal_read(folder), *states = journal_run_states(folder, study, events);
+    json_decref(events);
+    return states;
+}
+
 static void host_state_update(json_t *entry, JournalKind kind) {
-    const bool lost = strcmp(json_string_value(json_object_get(entry, "state")), "lost") == 0;
+    const bool lost = journal_state_is(entry, "lost");
     count_add(entry, "failures", kind == JOURNAL_FAILED || kind == JOURNAL_HUNG || kind == JOURNAL_NODE_LOST);
     if (kind == JOURNAL_STARTED)
-        state_set(entry, "running");
+        journal_state_set(entry, "running");
     else if (kind != JOURNAL_QUEUED)
-        state_set(entry, lost || kind == JOURNAL_NODE_LOST ? "lost" : "idle");
+        journal_state_set(entry, lost || kind == JOURNAL_NODE_LOST ? "lost" : "idle");
 }
 
 json_t *journal_host_states(const json_t *events) {
@@ -162,7 +180,6 @@ json_t *journal_host_states(const json_t *events) {
         const json_t *event = json_array_get(events, i), *hosts = json_object_get(event, "hosts");
         for (size_t j = 0; j < json_array_size(hosts); j++) {
             const char *host = json_string_value(json_array_get(hosts, j));
-            if (!host) continue;
             if (!json_object_get(states, host))
                 json_object_set_new(states, host, json_pack("{ss si}", "state", "idle", "failures", 0));
             host_state_update(json_object_get(states, host), journal_kind(event));

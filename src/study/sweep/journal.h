@@ -57,7 +57,16 @@ bool journal_run_done(const char *folder, const char *run);
  * done, running, queued, missing (given up) or waiting. A killed sweep leaves a run "running": see
  * sweep_lock_held. */
 json_t *journal_run_states(const char *folder, const json_t *study, const json_t *events);
+/* The same, from the journal as it is now. */
+json_t *journal_read_run_states(const char *folder, const json_t *study);
 
-/* {host: {state, failures}}. The state is running, idle or lost; a lost host is back once a run starts on it.
- */
+/* {host: {state, failures}}. It is running, idle or lost; a lost host is back once a run starts on it. */
 json_t *journal_host_states(const json_t *events);
+
+/* For an entry of either kind. */
+bool journal_state_is(const json_t *entry, const char *state);
+void journal_state_set(json_t *entry, const char *state);
+
+/* To a `hosts` array, and from that of a run's entry. The caller owns both results. */
+json_t *journal_hosts_json(const TextList *hosts);
+TextList journal_hosts_of(const json_t *entry);

@@ -1,6 +1,7 @@
 #include "study/sweep/launch.h"
 
 #include "base/memory.h"
+#include "study/launch/launcher.h"
 #include "study/launch/process.h"
 #include "study/sweep/folder.h"
 #include "study/sweep/journal.h"
@@ -113,7 +114,7 @@ LaunchEnd sweep_launch(const Sweep *sweep, const char *program, SweepLaunch *lau
     if (launcher_command(&launcher, point, &command, error)) {
         command_add(&command, "%s", program);
         run_arguments_add(sweep, point, draft, &command);
-        end = end_judge(process_run_within(&command, log, launch->limit, error), draft, error);
+        end = end_judge(process_run(&command, log, launch->limit, error), draft, error);
     }
     if (end == LAUNCH_FINISHED) end = result_keep(sweep, draft, log, launch, error);
     /* A result that could not be moved stays where the message says. */

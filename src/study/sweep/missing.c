@@ -1,17 +1,14 @@
 #include "study/sweep/missing.h"
 
 #include "run/json_values.h"
+#include "study/sentences.h"
 #include "study/sweep/folder.h"
 
 #include <string.h>
 
-static const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
 bool sweep_missing_holds(const Sweep *sweep, const char *run) {
     for (size_t i = 0; i < json_array_size(sweep->missing); i++)
-        if (strcmp(text_at(json_array_get(sweep->missing, i), "run"), run) == 0) return true;
+        if (json_text_is(json_array_get(sweep->missing, i), "run", run)) return true;
     return false;
 }
 
@@ -22,9 +19,9 @@ void sweep_missing_print(FILE *stream, const Sweep *sweep) {
     for (size_t i = 0; i < count; i++) {
         const json_t *entry = json_array_get(sweep->missing, i);
         const int attempts = (int)json_number_at(entry, "attempts");
-        const char *reason = text_at(entry, "reason");
-        fprintf(stream, "  %s, after %d attempt%s: %.*s\n", text_at(entry, "run"), attempts,
-                attempts == 1 ? "" : "s", (int)strcspn(reason, "\n"), reason);
+        const char *reason = json_text_at(entry, "reason");
+        fprintf(stream, "  %s, after %d attempt%s: %.*s\n", json_text_at(entry, "run"), attempts,
+                plural(attempts), (int)strcspn(reason, "\n"), reason);
     }
 }
 

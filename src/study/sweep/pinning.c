@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "run/json_values.h"
+#include "study/sentences.h"
 
 #include <stdlib.h>
 
@@ -52,19 +53,18 @@ static char *sentence_make(const Sweep *sweep) {
     if (!user) return NULL;
     const double factor = gain(user, pinned);
     const int ranks = user->plan.ranks;
-    const char *plural = ranks == 1 ? "" : "s";
     if (!both_repeated(user, pinned))
         return text_format(
             "Pinned, %d rank%s ran %.2fx as fast as your way; with one repeat the noise is unknown.", ranks,
-            plural, factor);
+            plural(ranks), factor);
     if (!beyond_noise(user, pinned))
         return text_format("Pinning gains nothing beyond the noise between repeats.");
     if (factor < 1)
-        return text_format("Pinning gains nothing: at %d rank%s your way is %.2fx as fast.", ranks, plural,
-                           1 / factor);
+        return text_format("Pinning gains nothing: at %d rank%s your way is %.2fx as fast.", ranks,
+                           plural(ranks), 1 / factor);
     return text_format(
         "Pinning gains most at %d rank%s: %.2fx as fast as your way, %s an iteration against %s.", ranks,
-        plural, factor, units_time(pinned->mean.seconds).text, units_time(user->mean.seconds).text);
+        plural(ranks), factor, units_time(pinned->mean.seconds).text, units_time(user->mean.seconds).text);
 }
 
 json_t *sweep_pinning_json(const Sweep *sweep) {

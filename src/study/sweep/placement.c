@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "machine/description.h"
+#include "study/sentences.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,8 +72,7 @@ static int divide_up(int count, int parts) {
 
 static bool refuse(const Allocation *allocation, const PlanPoint *point, Error *error) {
     char *size = allocation_describe(allocation);
-    char *where =
-        point->nodes > 0 ? text_format(" on %d node%s", point->nodes, point->nodes == 1 ? "" : "s") : NULL;
+    char *where = point->nodes > 0 ? text_format(" on %d node%s", point->nodes, plural(point->nodes)) : NULL;
     error_set(error, ERROR_INPUT, "a layout of %d ranks x %d threads%s does not fit %s, which has %s",
               point->ranks, point->threads, where ? where : "", allocation->source, size);
     free(where);

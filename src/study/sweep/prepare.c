@@ -9,12 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-json_t *sweep_case_checksum(const Case *flow_case) {
-    PreparedLabel label;
-    prepared_case_checksum(flow_case, label.checksum);
-    return json_string(label.checksum);
-}
-
 /* Each size of a built-in case has its own. The caller frees it. */
 static char *folder_path(const Sweep *sweep, GlobalIndex cells) {
     return cells > 0 ? text_format("%s/prepared_by_sweep_cells%" PRI_GLOBAL, sweep->folder.path, cells)
@@ -41,7 +35,8 @@ static bool point_cutting(const Sweep *sweep, const PlanPoint *point, bool own, 
     return true;
 }
 
-/* Those that the user's own prepared folder lacks. Returns whether it has all that the runs will need. */
+/* Those that the user's own prepared folder lacks. Returns whether it has all that the runs will need. Where
+ * the nodes are not known it is taken to have the right ones: if not, each run cuts for itself. */
 static bool cuttings_list(const Sweep *sweep, GlobalIndex cells, bool own, Cutting *cuttings, int *count) {
     const char *name = sweep->options->case_name;
     const bool given = prepared_folder_exists(name);
@@ -50,7 +45,7 @@ static bool cuttings_list(const Sweep *sweep, GlobalIndex cells, bool own, Cutti
         const PlanPoint *point = &sweep->plan.points[i];
         if (point->cells != cells) continue;
         if (!point_cutting(sweep, point, own, &cuttings[*count])) {
-            covered = false;
+            covered = covered && prepared_folder_holds_like(name, point->ranks, point->threads, own);
         } else if (given && prepared_folder_holds(name, &cuttings[*count])) {
             cutting_destroy(&cuttings[*count]);
         } else {
@@ -61,16 +56,14 @@ static bool cuttings_list(const Sweep *sweep, GlobalIndex cells, bool own, Cutti
     return covered;
 }
 
-static bool is_stale(const char *folder, const char *case_name, const Case *flow_case) {
+static bool is_stale(const char *folder, const Preparation *preparation) {
     PreparedLabel kept, now;
     Error unused = {0};
-    if (!prepared_label_read(folder, &kept, &unused) || !prepared_label_is_from(&kept, case_name))
-        return true;
-    if (!prepared_folder_exists(case_name))
-        prepared_case_checksum(flow_case, now.checksum);
-    else if (!prepared_label_read(case_name, &now, &unused))
-        return true;
-    return strcmp(kept.checksum, now.checksum) != 0;
+    return !prepared_label_read(folder, &kept, &unused) ||
+           !prepared_label_is_from(&kept, preparation->case_name) ||
+           !prepared_label_create(preparation->case_name, preparation->cells, preparation->flow_case, &now,
+                                  &unused) ||
+           strcmp(kept.checksum, now.checksum) != 0;
 }
 
 static bool folder_fill(const Sweep *sweep, const OutFolder *folder, Preparation preparation, Error *error) {
@@ -81,8 +74,8 @@ static bool folder_fill(const Sweep *sweep, const OutFolder *folder, Preparation
     Case flow_case;
     const LoadOptions load = {.cells = preparation.cells, .substitute = options->substitute, .sets_up = true};
     if (!prepared_or_load_case(options->case_name, load, &flow_case, error)) return false;
-    if (is_stale(folder->path, options->case_name, &flow_case)) prepared_folder_clear(folder->path);
     preparation.flow_case = &flow_case;
+    if (is_stale(folder->path, &preparation)) prepared_folder_clear(folder->path);
     const bool filled = prepared_folder_fill(folder, &preparation, error);
     case_destroy(&flow_case);
     return filled;
@@ -114,7 +107,6 @@ static bool is_first_of_its_size(const Plan *plan, int index) {
 }
 
 bool sweep_prepare(const Sweep *sweep, Error *error) {
-    memory_configure(); /* so that the runs get back what the whole mesh took */
     bool own = false, done = partition_parse_choice(sweep->options->decomposition, &own, error);
     for (int i = 0; done && i < sweep->plan.point_count; i++)
         if (is_first_of_its_size(&sweep->plan, i))

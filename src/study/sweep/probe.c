@@ -1,6 +1,7 @@
 #include "study/sweep/probe.h"
 
 #include "base/memory.h"
+#include "study/launch/launcher.h"
 #include "study/launch/process.h"
 #include "study/records/results.h"
 #include "study/sweep/folder.h"
@@ -62,7 +63,7 @@ bool sweep_probe(Sweep *sweep, const char *program, Error *error) {
     Results results = {0};
     const double limit = fmax(sweep->options->timeout, SECONDS_TO_PROBE);
     const bool made = kept || (probe_command(sweep, point, program, folder, &command, error) &&
-                               process_run_within(&command, log, limit, error) == PROCESS_SUCCEEDED);
+                               process_run(&command, log, limit, error) == PROCESS_SUCCEEDED);
     const bool done =
         made && results_load(folder, &results, error) && (kept || sweep_folder_keep_log(log, folder, error));
     sweep->probe = json_incref(results.probe);

@@ -4,14 +4,16 @@
 #include "run/format.h"
 #include "run/json_values.h"
 #include "run/record/save.h"
+#include "study/records/fields.h"
 #include "study/report/report.h"
+#include "study/sweep/csv.h"
 #include "study/sweep/findings.h"
+#include "study/sweep/journal.h"
 #include "study/sweep/missing.h"
 #include "study/sweep/nodes.h"
 #include "study/sweep/pinning.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static json_t *real_or_null(bool known, double value) {
     return known ? json_from_number(value) : json_null();
@@ -119,11 +121,9 @@ static json_t *point_json(const Sweep *sweep, const SweepPoint *point) {
 
 json_t *sweep_record_create(const Sweep *sweep) {
     const SweepOptions *options = sweep->options;
-    json_t *points = json_array(), *hosts = json_array();
+    json_t *points = json_array(), *hosts = journal_hosts_json(&options->hosts);
     for (int i = 0; i < sweep->plan.point_count; i++)
         json_array_append_new(points, point_json(sweep, &sweep->points[i]));
-    for (int i = 0; i < options->hosts.count; i++)
-        json_array_append_new(hosts, json_from_text(options->hosts.items[i]));
     json_t *record =
         json_pack("{s:i, s:s, s:s, s:o, s:o, s:b, s:o, s:i, s:i, s:i, s:b, s:o}", "format", RECORD_FORMAT,
                   "kind", "sweep", "version", HALOFLOW_VERSION, "case", json_from_text(options->case_name),
@@ -146,29 +146,23 @@ json_t *sweep_record_create(const Sweep *sweep) {
     return record;
 }
 
-json_t *sweep_record_of_run(json_t *run) {
-    Measurement measured;
-    measurement_take(run, MEASUREMENT_OWN_WINDOW, &measured, NULL);
-    SweepPoint point = {
-        .plan = {.ranks = measured.ranks,
-                 .threads = measured.threads,
-                 .latency = json_number_at(run, "added_latency"),
-                 .binding = json_is_true(json_object_get(run, "pin")) ? BINDING_SELF : BINDING_USER}};
-    Error unknown = {0};
-    if (!method_parse(json_string_value(json_object_get(run, "solver")), &point.plan.method, &unknown))
-        point.plan.method = METHOD_TUNED;
+json_t *sweep_record_of_run(const json_t *run) {
+    const Measurement measured = measurement_of(run, MEASUREMENT_OWN_WINDOW);
+    SweepPoint point = {.plan = {.method = record_method(run),
+                                 .ranks = measured.ranks,
+                                 .threads = measured.threads,
+                                 .latency = json_number_at(run, "added_latency"),
+                                 .binding = json_flag_at(run, "pin") ? BINDING_SELF : BINDING_USER}};
     sweep_point_add(&point, &measured);
     scaling_compute(&point, 1);
-    const char *case_name = json_string_value(json_object_get(run, "case"));
-    const SweepOptions options = {.case_name = case_name ? case_name : "",
+    const SweepOptions options = {.case_name = json_text_at(run, "case"),
                                   .launch = "",
                                   .repeats = 1,
                                   .warmup = (int)json_integer_value(
                                       json_object_get(json_object_get(run, "summary"), "warmup_iterations")),
                                   .iterations = measured.timed_iterations,
-                                  .fixed_work = json_is_true(json_object_get(run, "fixed_work"))};
-    const bool stand_in_nodes =
-        json_is_true(json_object_get(json_object_get(run, "layout"), "stand_in_nodes"));
+                                  .fixed_work = json_flag_at(run, "fixed_work")};
+    const bool stand_in_nodes = json_flag_at(json_object_get(run, "layout"), "stand_in_nodes");
     Sweep sweep = {
         .options = &options, .plan = {.point_count = 1, .stand_in_nodes = stand_in_nodes}, .points = &point};
     sweep.end_iterations = (int)json_integer_value(json_object_get(run, "end_iterations"));
@@ -182,78 +176,16 @@ json_t *sweep_record_of_run(json_t *run) {
     return record;
 }
 
-static void csv_text_print(FILE *stream, const char *text) {
-    fputc('"', stream);
-    /* A spreadsheet would run these as a formula, quoted or not. */
-    if (text[0] && strchr("=+-@\t\r", text[0])) fputc('\'', stream);
-    for (; *text; text++) {
-        if (*text == '"') fputc('"', stream);
-        fputc(*text, stream);
-    }
-    fputc('"', stream);
-}
-
-static void csv_value_print(FILE *stream, const json_t *value) {
-    if (json_is_string(value)) csv_text_print(stream, json_string_value(value));
-    if (json_is_integer(value)) fprintf(stream, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    if (json_is_real(value)) fprintf(stream, "%.12g", json_real_value(value));
-    if (json_is_boolean(value)) fputs(json_is_true(value) ? "true" : "false", stream);
-}
-
-static void csv_range_print(FILE *stream, const json_t *range, bool names) {
-    if (names) fputs(",range_low,range_high", stream);
-    for (size_t end = 0; !names && end < 2; end++) {
-        fputc(',', stream);
-        csv_value_print(stream, json_array_get(range, end));
-    }
-}
-
-static void csv_cells_print(FILE *stream, json_t *object, bool names) {
-    const char *name;
-    json_t *value;
-    json_object_foreach(object, name, value) {
-        if (strcmp(name, "range") == 0) {
-            csv_range_print(stream, value, names);
-            continue;
-        }
-        if (json_is_array(value) || json_is_object(value)) continue;
-        fputc(',', stream);
-        if (names)
-            fputs(name, stream);
-        else
-            csv_value_print(stream, value);
-    }
-}
-
-static void csv_row_print(FILE *stream, json_t *point, bool names) {
-    csv_cells_print(stream, point, names);
-    csv_cells_print(stream, json_object_get(point, "efficiencies"), names);
-    fputc('\n', stream);
-}
-
-bool sweep_record_print_csv(FILE *stream, const json_t *record) {
-    const json_t *points = json_object_get(record, "points");
-    fputs("case", stream);
-    csv_row_print(stream, json_array_get(points, 0), true);
-    for (size_t i = 0; i < json_array_size(points); i++) {
-        csv_value_print(stream, json_object_get(record, "case"));
-        csv_row_print(stream, json_array_get(points, i), false);
-    }
-    return !ferror(stream);
-}
-
 /* From the folder, so that the page is the one that `haloflow report` would make. */
 static bool page_write(const OutFolder *folder, Error *error) {
     Results results;
     if (!results_load(folder->path, &results, error)) return false;
-    char *path = text_format("%s/report.html", folder->path);
-    const bool written = report_write(&results, 1, NULL, path, error);
-    free(path);
+    const bool written = report_save(&results, 1, NULL, folder, "report.html", error);
     results_destroy(&results);
     return written;
 }
 
 bool sweep_record_write(const json_t *record, const OutFolder *folder, Error *error) {
-    return save_file(folder, "sweep.csv", sweep_record_print_csv, record, error) &&
+    return save_file(folder, "sweep.csv", sweep_csv_print, record, error) &&
            save_file(folder, "sweep.json", save_print_json, record, error) && page_write(folder, error);
 }

@@ -5,19 +5,15 @@
 #include "study/sweep/sweep.h"
 
 #include <jansson.h>
-#include <stdio.h>
 
 /* A new object: the content of sweep.json. */
 json_t *sweep_record_create(const Sweep *sweep);
 
 /* A new object: what sweep.json would hold for this one run, whose record must be sound. */
-json_t *sweep_record_of_run(json_t *run);
+json_t *sweep_record_of_run(const json_t *run);
 
 /* Sets the fields of a point's object that come from its times and its curves. */
 void sweep_record_set_times(json_t *object, const SweepPoint *point);
-
-/* A row for each of the record's points, and a column for each of a point's plain values and efficiencies. */
-bool sweep_record_print_csv(FILE *stream, const json_t *record);
 
 /* Writes sweep.json, sweep.csv and report.html into `folder`, each whole or not at all. */
 bool sweep_record_write(const json_t *record, const OutFolder *folder, Error *error);

@@ -5,14 +5,13 @@
 #include "study/sweep/journal.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { FAILURES_TO_AVOID = 2, SAME_FACTOR = 10, SAME_SECONDS = 60, LIKE_FACTOR = 20, LIKE_SECONDS = 600 };
 
 static double host_blame(const json_t *states, const char *host) {
     const json_t *entry = json_object_get(states, host);
     if (!entry) return 0;
-    if (strcmp(json_string_value(json_object_get(entry, "state")), "lost") == 0) return INFINITY;
+    if (journal_state_is(entry, "lost")) return INFINITY;
     const double failures = json_number_at(entry, "failures");
     return failures >= FAILURES_TO_AVOID ? failures : 0;
 }

@@ -5,15 +5,12 @@
 #include "run/format.h"
 #include "run/json_values.h"
 #include "run/record/save.h"
+#include "study/sentences.h"
 #include "study/sweep/folder.h"
 #include "study/sweep/journal.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static json_t *text_or_null(const char *text) {
-    return text ? json_from_text(text) : json_null();
-}
 
 static json_t *point_json(const PlanPoint *point) {
     json_t *runs = json_array();
@@ -28,21 +25,19 @@ static json_t *point_json(const PlanPoint *point) {
 }
 
 /* The hosts may change, as spot nodes do, unless they are what is being measured. */
-json_t *sweep_study_create(const Sweep *sweep, json_t *case_checksum) {
+json_t *sweep_study_create(const Sweep *sweep, const char *case_checksum) {
     const SweepOptions *options = sweep->options;
-    json_t *points = json_array(), *hosts = json_array();
+    json_t *points = json_array(), *hosts = journal_hosts_json(&options->hosts);
     for (int i = 0; i < sweep->plan.point_count; i++)
         json_array_append_new(points, point_json(&sweep->plan.points[i]));
-    for (int i = 0; i < options->hosts.count; i++)
-        json_array_append_new(hosts, json_from_text(options->hosts.items[i]));
-    json_t *settings =
-        json_pack("{so ss si si si sb sb so so so sb sO}", "the case's checksum", case_checksum,
-                  "haloflow's version", HALOFLOW_VERSION, "--repeats", options->repeats, "--warmup",
-                  options->warmup, "--iterations", options->iterations, "--fixed-work", options->fixed_work,
-                  "--substitute", options->substitute, "--decomposition",
-                  json_from_text(options->decomposition ? options->decomposition : "metis"), "--kernels",
-                  text_or_null(options->kernels), "--launch", text_or_null(options->launch), "stand-in nodes",
-                  sweep->plan.stand_in_nodes, "--each-node", options->each_node ? hosts : json_null());
+    json_t *settings = json_pack(
+        "{ss ss si si si sb sb so so so sb sO}", "the case's checksum", case_checksum, "haloflow's version",
+        HALOFLOW_VERSION, "--repeats", options->repeats, "--warmup", options->warmup, "--iterations",
+        options->iterations, "--fixed-work", options->fixed_work, "--substitute", options->substitute,
+        "--decomposition", json_from_text(options->decomposition ? options->decomposition : "metis"),
+        "--kernels", json_from_text_or_null(options->kernels), "--launch",
+        json_from_text_or_null(options->launch), "stand-in nodes", sweep->plan.stand_in_nodes, "--each-node",
+        options->each_node ? hosts : json_null());
     return json_pack("{si ss so sf so so so}", "format", RECORD_FORMAT, "kind", "study", "case",
                      json_from_text(options->case_name), "created", clock_read(CLOCK_REALTIME), "settings",
                      settings, "hosts", hosts, "points", points);
@@ -56,19 +51,11 @@ static json_t *run_names(const json_t *study) {
         const json_t *runs = json_object_get(json_array_get(points, point), "runs");
         for (size_t i = 0; i < json_array_size(runs); i++) {
             const char *name = json_string_value(json_array_get(runs, i));
-            if (name && strncmp(name, "ranks", strlen("ranks")) == 0 && !strchr(name, '/'))
+            if (strncmp(name, "ranks", strlen("ranks")) == 0 && !strchr(name, '/'))
                 json_object_set(names, name, json_true());
         }
     }
     return names;
-}
-
-/* Takes over `difference`. */
-static void difference_add(char **list, char *difference) {
-    char *longer = text_format("%s%s%s", *list, **list ? "; " : "", difference);
-    free(difference);
-    free(*list);
-    *list = longer;
 }
 
 static char *setting_text(const json_t *value) {
@@ -76,51 +63,50 @@ static char *setting_text(const json_t *value) {
     return json_is_true(value) ? text_format("set") : json_dumps(value, JSON_ENCODE_ANY);
 }
 
-static void settings_compare(const json_t *earlier, json_t *settings, char **list) {
+static void settings_compare(const json_t *earlier, json_t *settings, json_t *differences) {
     const char *name;
     json_t *value;
     json_object_foreach(settings, name, value) {
         if (json_equal(value, json_object_get(earlier, name))) continue;
         char *was = setting_text(json_object_get(earlier, name)), *is = setting_text(value);
-        difference_add(list, text_format("%s was %s and is now %s", name, was, is));
+        sentence_add(differences, "%s was %s and is now %s", name, was, is);
         free(was);
         free(is);
     }
 }
 
-static void runs_compare(const json_t *study, const json_t *other, const char *verb, char **list) {
+static void runs_compare(const json_t *study, const json_t *other, const char *verb, json_t *differences) {
     json_t *names = run_names(study), *others = run_names(other);
     for (void *at = json_object_iter(others); at; at = json_object_iter_next(others, at))
         json_object_del(names, json_object_iter_key(at));
     const size_t count = json_object_size(names);
     if (count > 0)
-        difference_add(list, text_format("this command %s %zu run%s %s", verb, count,
-                                         count == 1 ? "," : "s, such as",
-                                         json_object_iter_key(json_object_iter(names))));
+        sentence_add(differences, "this command %s %zu run%s %s", verb, count,
+                     count == 1 ? "," : "s, such as", json_object_iter_key(json_object_iter(names)));
     json_decref(names);
     json_decref(others);
 }
 
 /* Empty if there are none. */
 static char *differences_list(const json_t *earlier, const json_t *study) {
-    char *list = ALLOCATE(char, 1);
-    settings_compare(json_object_get(earlier, "settings"), json_object_get(study, "settings"), &list);
-    runs_compare(study, earlier, "adds", &list);
-    runs_compare(earlier, study, "lacks", &list);
+    json_t *differences = json_array();
+    settings_compare(json_object_get(earlier, "settings"), json_object_get(study, "settings"), differences);
+    runs_compare(study, earlier, "adds", differences);
+    runs_compare(earlier, study, "lacks", differences);
+    char *list = sentences_join(differences, "; ");
+    json_decref(differences);
     return list;
 }
 
 /* Whether a run has left a record, or may yet. */
 static bool has_work(const char *folder, const json_t *study) {
-    json_t *events = journal_read(folder), *states = journal_run_states(folder, study, events), *entry;
+    json_t *states = journal_read_run_states(folder, study), *entry;
     const char *run;
     bool any = false;
     json_object_foreach(states, run, entry) {
-        any |= folder_holds(folder, run) ||
-               strcmp(json_string_value(json_object_get(entry, "state")), "queued") == 0;
+        any |= folder_holds(folder, run) || journal_state_is(entry, "queued");
     }
     json_decref(states);
-    json_decref(events);
     return any;
 }
 

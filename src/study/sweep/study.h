@@ -4,8 +4,8 @@
 
 #include "study/sweep/sweep.h"
 
-/* A new object. It takes over `case_checksum`. */
-json_t *sweep_study_create(const Sweep *sweep, json_t *case_checksum);
+/* A new object. `case_checksum` is that of the case's PreparedLabel. */
+json_t *sweep_study_create(const Sweep *sweep, const char *case_checksum);
 
 /* Continues the folder's study if it is sweep->study, and otherwise refuses with what differs. An owner
  * starts anew if --overwrite is given, or if there is nothing to lose. */

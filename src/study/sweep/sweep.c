@@ -23,17 +23,20 @@ static bool case_check(Sweep *sweep, SweepRole role, Error *error) {
     const LoadOptions load = {.cells = plan->points[0].cells,
                               .substitute = sweep->options->substitute,
                               .sets_up = role == SWEEP_OWNER};
-    if (!prepared_or_load_case(sweep->options->case_name, load, &flow_case, error)) return false;
+    if (!prepared_or_load_outline(sweep->options->case_name, load, &flow_case, error)) return false;
     const GlobalIndex cells = flow_case.mesh.cell_count;
     sweep->end_iterations = flow_case.settings.iterations;
-    bool own = false, usable = partition_parse_choice(sweep->options->decomposition, &own, error);
+    PreparedLabel label;
+    bool own = false;
+    bool usable = partition_parse_choice(sweep->options->decomposition, &own, error) &&
+                  prepared_label_create(sweep->options->case_name, load.cells, &flow_case, &label, error);
     for (int i = 0; usable && own && i < plan->point_count; i++)
         usable = partition_check_own(&flow_case.mesh, plan->points[i].ranks, error);
     if (usable && flow_case.mesh.source && !sweep->options->quiet)
         fprintf(stderr, "Mesh from %s.\n", flow_case.mesh.source);
     sweep->substitutions = substitutions_json(&flow_case);
     substitutions_print(stderr, sweep->substitutions);
-    sweep->study = sweep_study_create(sweep, sweep_case_checksum(&flow_case));
+    if (usable) sweep->study = sweep_study_create(sweep, label.checksum);
     case_destroy(&flow_case);
     if (!usable) return false;
     for (int i = 0; i < plan->point_count; i++) {
@@ -83,8 +86,7 @@ static int runs_count_done(const Sweep *sweep) {
 }
 
 static void plan_print(const Sweep *sweep, int done) {
-    const Launcher launcher = launcher_choose(sweep->options, &sweep->plan);
-    if (done < sweep->plan.run_count) sweep_table_print_plan(stderr, sweep, &launcher, sweep->local_cores);
+    if (done < sweep->plan.run_count) sweep_table_print_plan(stderr, sweep);
     if (done > 0)
         fprintf(stderr, "Already done in %s: %d of %d runs. --overwrite starts anew.\n", sweep->options->out,
                 done, sweep->plan.run_count);

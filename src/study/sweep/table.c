@@ -2,6 +2,8 @@
 
 #include "run/probe/record.h"
 #include "study/estimate/estimate.h"
+#include "study/launch/launcher.h"
+#include "study/sentences.h"
 #include "study/sweep/findings.h"
 #include "study/sweep/missing.h"
 #include "study/sweep/nodes.h"
@@ -14,13 +16,11 @@ enum { NOISY_PERCENT = 10 };
 static const char stand_in_note[] = "The nodes are stand-ins: groups of ranks on one host, which share its "
                                     "memory and have no real network.\n";
 
-static const char *plural(int64_t count) {
-    return count == 1 ? "" : "s";
-}
-
-void sweep_table_print_plan(FILE *stream, const Sweep *sweep, const Launcher *launcher, int local_cores) {
+void sweep_table_print_plan(FILE *stream, const Sweep *sweep) {
     const SweepOptions *options = sweep->options;
     const Plan *plan = &sweep->plan;
+    const Launcher launcher = launcher_choose(options, plan);
+    const int local_cores = sweep->local_cores;
     int64_t cores = 0;
     int nodes = 0, oversubscribed = 0;
     for (int i = 0; i < plan->point_count; i++) {
@@ -47,7 +47,7 @@ void sweep_table_print_plan(FILE *stream, const Sweep *sweep, const Launcher *la
         fprintf(stream, ", %s, started by: %s\n", options->each_node ? "pinned" : "both your way and pinned",
                 options->launch);
     else
-        fprintf(stream, ", pinned by %s (%s).\n", launcher_program(launcher), launcher->family);
+        fprintf(stream, ", pinned by %s (%s).\n", launcher_program(&launcher), launcher.family);
     if (plan->points[0].method != plan->points[plan->point_count - 1].method)
         fputs("Each layout runs tuned, and classic for the simpleFoam estimate; --method picks one.\n",
               stream);

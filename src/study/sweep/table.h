@@ -2,11 +2,10 @@
 
 /* A sweep, for people to read. */
 
-#include "study/launch/launcher.h"
 #include "study/sweep/sweep.h"
 
 #include <stdio.h>
 
-/* What is about to be used. It needs only the sweep's options and plan. */
-void sweep_table_print_plan(FILE *stream, const Sweep *sweep, const Launcher *launcher, int local_cores);
+/* What is about to be used. It needs no run. */
+void sweep_table_print_plan(FILE *stream, const Sweep *sweep);
 void sweep_table_print(FILE *stream, const Sweep *sweep, const json_t *record);

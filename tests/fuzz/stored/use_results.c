@@ -80,9 +80,9 @@ bool use_results(const char *folder, const char *sound) {
         print_and_judge(advice_print, results.sweep);
         print_and_judge(estimate_print, results.sweep);
     }
-    char *page = text_format("%s/report.html", fuzz_folder());
-    FUZZ_REQUIRE(report_write(&results, 1, NULL, page, &error));
-    free(page);
+    const OutFolder pages = {.path = text_format("%s", fuzz_folder()), .overwrite = true};
+    FUZZ_REQUIRE(report_save(&results, 1, NULL, &pages, "report.html", &error));
+    free(pages.path);
     if (measured || results.probe) {
         FUZZ_REQUIRE(results_load(sound, &other, &error));
         advice_add(other.sweep, &advice);

@@ -1,5 +1,6 @@
 // Speed-up, efficiency and time, against cores and against cells per core.
 
+const CURVE_TITLES = {filling_a_node: 'Filling one node', adding_nodes: 'Adding nodes'};
 const CURVE_NOTES = {
     filling_a_node: 'The base is the layout with the fewest cores. Within a node the usual limit is memory ' +
         'bandwidth, not cells per core.',

@@ -1,4 +1,4 @@
-#include "study/phrases.h"
+#include "study/sentences.h"
 
 #include "base/memory.h"
 #include "run/json_values.h"
@@ -10,15 +10,11 @@
 
 enum { LINE_WIDTH = 110 };
 
-const char *json_text_at(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 __attribute__((format(printf, 1, 0))) static json_t *sentence_create(const char *format, va_list arguments) {
-    char text[8192];
-    vsnprintf(text, sizeof text, format, arguments);
-    return json_from_text(text);
+    char *text = text_format_list(format, arguments);
+    json_t *sentence = json_from_text(text);
+    free(text);
+    return sentence;
 }
 
 void sentence_add(json_t *sentences, const char *format, ...) {
@@ -42,23 +38,24 @@ void sentence_add_once(json_t *sentences, const char *format, ...) {
 
 char *sentences_join(const json_t *sentences, const char *separator) {
     char *joined = ALLOCATE(char, 1);
-    for (size_t i = 0; i < json_array_size(sentences); i++) {
-        char *longer = text_format("%s%s%s", joined, i ? separator : "",
-                                   json_string_value(json_array_get(sentences, i)));
-        free(joined);
-        joined = longer;
-    }
+    for (size_t i = 0; i < json_array_size(sentences); i++)
+        text_append(&joined, "%s%s", i ? separator : "", json_string_value(json_array_get(sentences, i)));
     return joined;
 }
 
-void sentence_print(FILE *stream, const char *text) {
-    for (int column = 0; *text; text += strspn(text, " ")) {
+void paragraph_print(FILE *stream, int indent, int width, const char *text) {
+    for (int column = indent; *text; text += strspn(text, " ")) {
         const int length = (int)strcspn(text, " ");
-        const bool breaks = column > 0 && column + 1 + length > LINE_WIDTH;
-        if (column > 0) fputc(breaks ? '\n' : ' ', stream);
-        column = breaks || column == 0 ? length : column + 1 + length;
-        fprintf(stream, "%.*s", length, text);
+        if (column > indent && column + 1 + length > width) {
+            fprintf(stream, "\n%*s", indent, "");
+            column = indent;
+        }
+        column += fprintf(stream, "%s%.*s", column > indent ? " " : "", length, text);
         text += length;
     }
     fputc('\n', stream);
+}
+
+void sentence_print(FILE *stream, const char *text) {
+    paragraph_print(stream, 0, LINE_WIDTH, text);
 }

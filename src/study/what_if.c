@@ -1,4 +1,4 @@
-#include "study/predict/what_if.h"
+#include "study/what_if.h"
 
 #include <math.h>
 

@@ -1,12 +1,11 @@
-#include "study/compare/save.h"
+#include "study/summary_folder.h"
 
 #include "base/memory.h"
 #include "run/format.h"
-#include "run/record/save.h"
-#include "study/report/report.h"
 
 #include <errno.h>
 #include <libgen.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -66,12 +65,4 @@ bool summary_folder_create(const char *command, const char *requested, bool over
                              "%s already holds %s. Name another --out, or give --overwrite", requested,
                              names[i]);
     return true;
-}
-
-bool compare_save(const json_t *comparison, const Results sides[2], const OutFolder *folder, Error *error) {
-    char *page = text_format("%s/report.html", folder->path);
-    const bool saved = save_file(folder, "compare.json", save_print_json, comparison, error) &&
-                       report_write(sides, 2, comparison, page, error);
-    free(page);
-    return saved;
 }

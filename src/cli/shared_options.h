@@ -1,0 +1,28 @@
+#pragma once
+
+/* Rows that the tables of several commands share. */
+
+#include "cli/options.h"
+#include "study/advice/advice.h"
+
+// clang-format off
+/* For a command whose values hold an AdviceOptions at `offset`. */
+#define ADVICE_OPTION_ROWS(offset, price_name, price_help)                                                   \
+    {"--price", OPTION_PRICES, (offset) + offsetof(AdviceOptions, prices), price_name, price_help, 0, 0},    \
+    {"--run-iterations", OPTION_COUNT, (offset) + offsetof(AdviceOptions, run_iterations), "N",              \
+     "iterations of a full run (default: to the case's end time)", 1, 1000000000},                           \
+    {"--deadline", OPTION_TIMES, (offset) + offsetof(AdviceOptions, deadline), "TIME",                       \
+     "find the cheapest layout that ends a full run within this, such as 2h", 0, 0}
+
+/* What a sweep passes on to its runs. `field` gives a member's offset. */
+#define SOLVER_OPTION_ROWS(field)                                                                            \
+    {"--fixed-work", OPTION_FLAG, field(fixed_work), NULL,                                                   \
+     "give the linear solvers fixed iteration counts in place of tolerances, so that every layout does "     \
+     "the same work", 0, 0},                                                                                 \
+    {"--decomposition", OPTION_TEXT, field(decomposition), "metis|own",                                      \
+     "cut the mesh with METIS, or as the case's processor folders do (default: metis)", 0, 0},               \
+    {"--substitute", OPTION_FLAG, field(substitute), NULL,                                                   \
+     "run an unsupported case with the nearest supported physics", 0, 0},                                    \
+    {"--kernels", OPTION_TEXT, field(kernels), "portable|avx2|avx512",                                       \
+     "the vector instructions to use (default: the CPU's fastest)", 0, 0}
+// clang-format on
