@@ -92,6 +92,22 @@ static void each_pop_term_names_its_limit(void **state) {
     }
 }
 
+static void time_off_the_cpu_is_neither_imbalance_nor_slow_cores(void **state) {
+    (void)state;
+    static const char *const losses[][3] = {{"serialisation", "ideal_seconds", "held"},
+                                            {"speed_scaling", "compute", "off_cpu_computing"}};
+    for (int i = 0; i < 2; i++) {
+        json_array_clear(json_object_get(document, "points"));
+        point_add(0, 1, 10, 1, losses[i][0]);
+        json_t *point = point_add(0, 2, 20, 2, losses[i][0]);
+        json_set_number(point, losses[i][1], 2);
+        json_set_number(point, losses[i][2], 1.5);
+        const json_t *advice = advise(0, 0);
+        assert_says(advice, "Its limit is contention, which costs 75 points");
+        assert_unknown(advice, "cells_per_core_at_80");
+    }
+}
+
 static void a_full_node_is_not_blamed_on_cells_per_core(void **state) {
     (void)state;
     point_add(0, 1, 1, 8, "speed_scaling");
@@ -214,6 +230,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_limit_is_interpolated_between_its_neighbours),
         TEST(each_pop_term_names_its_limit),
+        TEST(time_off_the_cpu_is_neither_imbalance_nor_slow_cores),
         TEST(a_full_node_is_not_blamed_on_cells_per_core),
         TEST(filling_a_node_and_adding_nodes_have_their_own_bases),
         TEST(the_limit_wastes_most_time_and_need_not_be_the_lowest_term),

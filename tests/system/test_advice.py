@@ -30,6 +30,9 @@ class Advice(SystemTest):
         if sweep["points"][1]["oversubscribed"]:
             self.skipTest("needs two cores")
         advice, = sweep["advice"]
+        if sweep["points"][1]["held"] > sweep["points"][1]["wait_for_network"]:
+            self.assertEqual(advice["limit"], "contention")
+            self.skipTest("needs idle cores")
         self.assertEqual((advice["limit"], advice["largest_efficient"]), ("network", 0))
         self.assertTrue(2048 < advice["cells_per_core_at_80"] < 4096)
         self.assertTrue(self.load("study", sweep["points"][1]["runs"][0], "run.json")["pin"])

@@ -11,6 +11,8 @@ static const struct {
     const char *name, *words, *meaning;
 } limits[LIMIT_COUNT] = {
     [LIMIT_NETWORK] = {"network", "the network", "ranks wait for messages to arrive"},
+    [LIMIT_CONTENTION] = {"contention", "contention",
+                          "ranks lose their CPUs to other work, so time it again on idle nodes"},
     [LIMIT_IMBALANCE] = {"imbalance", "imbalance", "ranks wait for a slower rank"},
     [LIMIT_PACKING] = {"packing", "packing messages", "ranks spend their time filling and posting them"},
     [LIMIT_EXTRA_WORK] = {"extra_work", "extra work", "the solver does more when the mesh is split further"},
@@ -39,6 +41,12 @@ static double packing_efficiency(const json_t *point) {
     return or_one(compute / (compute + json_number_at(point, "packing")));
 }
 
+/* The share of the time `whole` that is left without its `part`, against the base's. */
+static double share_kept(const json_t *point, const json_t *base, const char *whole, const char *part) {
+    return or_one(1 - json_number_at(point, part) / json_number_at(point, whole)) /
+           or_one(1 - json_number_at(base, part) / json_number_at(base, whole));
+}
+
 static double cores_per_host(const json_t *point) {
     const bool one_host = json_is_true(json_object_get(point, "stand_in_nodes"));
     return advice_point_cores(point) / (one_host ? 1 : json_number_at(point, "nodes"));
@@ -50,12 +58,16 @@ Losses advice_losses_find(const json_t *point, const json_t *scaling, const json
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) factors[limit] = 1;
     factors[LIMIT_NETWORK] = or_one(term(point, "transfer") / term(base, "transfer"));
     factors[LIMIT_PACKING] = packing_efficiency(point) / packing_efficiency(base);
-    factors[LIMIT_IMBALANCE] =
-        or_one(term(point, "load_balance") * term(point, "serialisation") /
-               (term(base, "load_balance") * term(base, "serialisation") * factors[LIMIT_PACKING]));
+    /* POP's terms count time off the CPU as waiting for a rank, or as slow computing. */
+    const double not_held = share_kept(point, base, "ideal_seconds", "held");
+    const double on_cpu = share_kept(point, base, "compute", "off_cpu_computing");
+    factors[LIMIT_CONTENTION] = not_held * on_cpu;
+    factors[LIMIT_IMBALANCE] = or_one(
+        term(point, "load_balance") * term(point, "serialisation") /
+        (term(base, "load_balance") * term(base, "serialisation") * factors[LIMIT_PACKING] * not_held));
     factors[LIMIT_EXTRA_WORK] = or_one(term(scaling, "work_scaling"));
     factors[cores_per_host(point) > cores_per_host(base) ? LIMIT_MEMORY_BANDWIDTH : LIMIT_CORE_SPEED] =
-        or_one(term(scaling, "speed_scaling"));
+        or_one(term(scaling, "speed_scaling") / on_cpu);
     factors[LIMIT_UNKNOWN] = json_number_at(scaling, "efficiency");
     for (Limit limit = 0; limit < LIMIT_UNKNOWN; limit++) factors[LIMIT_UNKNOWN] /= factors[limit];
     /* Each factor is of the time that those before it leave, so the lowest need not waste the most. */

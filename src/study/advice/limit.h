@@ -7,6 +7,7 @@
 
 typedef enum {
     LIMIT_NETWORK,
+    LIMIT_CONTENTION,
     LIMIT_IMBALANCE,
     LIMIT_PACKING,
     LIMIT_EXTRA_WORK,

@@ -116,7 +116,7 @@ static void reach_describe(const Ladder *ladder, const Step *good, json_t *text)
     const Step *base = ladder->steps;
     const char *title = ladder->adding_nodes ? "Adding nodes" : "Filling a node";
     if (good == base) {
-        sentence_add(text, "%s, no layout beyond the base, %s, is 80%% efficient.", title,
+        sentence_add(text, "%s, every layout larger than %s is less than 80%% efficient.", title,
                      advice_layout_name(base->point).text);
         return;
     }
@@ -151,7 +151,7 @@ static void limit_add(const Ladder *ladder, const Step *good, json_t *result, js
                  percent(next->efficiency), slower ? ", and slower" : "");
     doubt_describe(next, base, text);
     advice_losses_describe(&losses, next->point, text);
-    if (losses.main == LIMIT_MEMORY_BANDWIDTH) {
+    if (losses.main == LIMIT_MEMORY_BANDWIDTH || losses.main == LIMIT_CONTENTION) {
         sentence_add(text, "Cells per core are not the cause, so this sets no limit on them.");
     } else if (ladder->adding_nodes || losses.main != LIMIT_UNKNOWN) {
         const double crossing = crossing_find(good, next);

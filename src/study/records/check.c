@@ -153,6 +153,7 @@ static const Shape point = {
         {MEMBER_IF_TIMED, &part_of_duration, {"halo", "reduce"}}, {MEMBER_IF_TIMED, &rate, {"work"}},
         {MEMBER_IF_TIMED, &count, {"base"}}, {MEMBER_NULLABLE, &ratio, {"speedup", "efficiency"}},
         {MEMBER_NULLABLE, &part_of_duration, {"wait_for_rank", "wait_for_network", "packing"}},
+        {MEMBER_OPTIONAL, &part_of_duration, {"off_cpu_computing", "held"}},
         {MEMBER_REQUIRED, &factors, {"efficiencies"}}, {MEMBER_OPTIONAL, &scaling, {"filling_a_node"}},
         {MEMBER_OPTIONAL, &duration, {"fastest", "slowest", "ideal_seconds"}},
         {MEMBER_OPTIONAL, &part_of_duration, {"latency_for_10_percent"}},

@@ -101,6 +101,9 @@ static void replay_read(const json_t *efficiency, Measurement *measurement) {
     measurement->wait_for_rank = json_number_or_nan(efficiency, "wait_for_rank");
     measurement->wait_for_network = json_number_or_nan(efficiency, "wait_for_network");
     measurement->packing = json_number_or_nan(efficiency, "packing");
+    const json_t *contention = json_object_get(efficiency, "contention");
+    measurement->off_cpu_computing = json_number_or_nan(contention, "compute");
+    measurement->held = json_number_or_nan(contention, "held");
 }
 
 void measurement_derive_efficiencies(Measurement *measurement) {

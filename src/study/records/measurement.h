@@ -21,6 +21,7 @@ typedef struct {
     double work; /* modelled bytes, summed over ranks */
     /* From the run's replay of itself; NaN without one. */
     double busiest_compute, ideal_seconds, wait_for_rank, wait_for_network, packing;
+    double off_cpu_computing, held; /* of compute, and of wait_for_rank: what losing the CPU cost */
     double load_balance, serialisation, transfer;
 } Measurement;
 

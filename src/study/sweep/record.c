@@ -66,7 +66,9 @@ void sweep_record_set_times(json_t *object, const SweepPoint *point) {
                  {"ideal_seconds", mean->ideal_seconds},
                  {"wait_for_rank", mean->wait_for_rank},
                  {"wait_for_network", mean->wait_for_network},
-                 {"packing", mean->packing}};
+                 {"packing", mean->packing},
+                 {"off_cpu_computing", mean->off_cpu_computing},
+                 {"held", mean->held}};
     for (int i = 0; i < COUNT_OF(times); i++)
         json_object_set_new(object, times[i].name, real_or_null(timed, times[i].value));
     json_object_set_new(object, "spread",

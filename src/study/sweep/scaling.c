@@ -24,6 +24,8 @@ void sweep_point_add(SweepPoint *point, const Measurement *repeat) {
     mean_update(&mean->wait_for_rank, repeat->wait_for_rank, count);
     mean_update(&mean->wait_for_network, repeat->wait_for_network, count);
     mean_update(&mean->packing, repeat->packing, count);
+    mean_update(&mean->off_cpu_computing, repeat->off_cpu_computing, count);
+    mean_update(&mean->held, repeat->held, count);
     measurement_derive_efficiencies(mean);
     mean->hardware_varies |= strcmp(mean->hardware, repeat->hardware) != 0;
     mean->shares_cpus |= repeat->shares_cpus;
