@@ -33,7 +33,7 @@ Cd and Cl as recorded; the pressure at the front and the back by a quadratic fit
 - Faces have no skewness correction, so on triangles the forces improve slowly with the mesh. Lift is only
   0.2% of drag, which makes its relative error large.
 - A least-squares pressure gradient does not conserve momentum. Keep `Gauss` where forces matter.
-- Turbulence models are not validated here.
+- Turbulence models are not validated here, but [compared with simpleFoam](numerics.md#against-simplefoam).
 
 ## Sources
 

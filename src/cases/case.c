@@ -14,3 +14,9 @@ void case_destroy(Case *flow_case) {
     free(flow_case->substitutions);
     *flow_case = (Case){0};
 }
+
+void case_print_start(FILE *stream, const Case *flow_case) {
+    if (flow_case->saved_time > 0)
+        fprintf(stream, "The case starts from its saved time %.12g, not from its initial fields.\n",
+                flow_case->saved_time);
+}

@@ -2,6 +2,8 @@
 
 #include "cases/settings.h"
 
+#include <stdio.h>
+
 /* A field's start and boundary values, field_components() numbers an entry. */
 typedef struct {
     double uniform[3];
@@ -16,8 +18,11 @@ typedef struct {
     PatchSettings *patches; /* mesh.patch_count of them */
     FieldValues fields[FIELD_COUNT];
     double *flux;         /* the start's volume flux through every face, or NULL to take it from U */
+    double saved_time;    /* of the earlier run's result that the fields are; 0 for initial ones */
     char **substitutions; /* what was run in place of what the case asks for, a line of text each */
     int substitution_count;
 } Case;
 
 void case_destroy(Case *flow_case);
+/* A line on its saved time; nothing if it starts from initial fields. */
+void case_print_start(FILE *stream, const Case *flow_case);

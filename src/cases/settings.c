@@ -62,6 +62,12 @@ bool needs_second_gradient(const EquationSettings *equation) {
             equation->convection_gradient.least_squares != equation->gradient.least_squares);
 }
 
+bool has_residual_control(const Settings *settings) {
+    for (int field = 0; field < FIELD_COUNT; field++)
+        if (settings->equations[field].residual_control > 0) return true;
+    return false;
+}
+
 bool boundary_sets_level(BoundaryKind kind) {
     return kind != BOUNDARY_ZERO_GRADIENT && kind != BOUNDARY_SLIP && kind != BOUNDARY_EMPTY;
 }

@@ -143,6 +143,7 @@ typedef struct {
 
 /* Whether the scheme needs convection_gradient, and that is not the field's own. */
 bool needs_second_gradient(const EquationSettings *equation);
+bool has_residual_control(const Settings *settings);
 /* Whether a pressure with this condition somewhere needs no reference. */
 bool boundary_sets_level(BoundaryKind kind);
 const char *method_name(Method method);

@@ -90,6 +90,7 @@ static bool prepare_case(const RunOptions *options, WholeCase *whole, json_t *re
         *whole = (WholeCase){0};
         return false;
     }
+    if (!options->quiet) case_print_start(stderr, &whole->flow_case);
     json_object_set_new(record, "substitutions", substitutions_json(&whole->flow_case));
     substitutions_print(stderr, json_object_get(record, "substitutions"));
     if (!case_check_balance(&whole->flow_case, error)) return error_prefix(error, "%s", options->case_name);

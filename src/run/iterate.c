@@ -83,12 +83,6 @@ static void log_iteration(Job *job, Comm *comm, size_t index, const IterationRep
                              report->idle ? WORTH_IDLE : if_working);
 }
 
-static bool has_residual_control(const Settings *settings) {
-    for (int field = 0; field < FIELD_COUNT; field++)
-        if (settings->equations[field].residual_control > 0) return true;
-    return false;
-}
-
 static bool wants_pause(void *checkpoints, Comm *comm) {
     return checkpoints_want_pause(checkpoints, comm);
 }

@@ -156,6 +156,8 @@ static void print_physics(FILE *stream, const json_t *report) {
     }
     json_t *start = json_object_get(report, "start"), *controls = json_object_get(report, "residual_control");
     fputs("Start: ", stream);
+    if (json_object_get(report, "saved_time"))
+        fprintf(stream, "the saved time %.12g, with ", json_number_at(report, "saved_time"));
     print_members(stream, start);
     if (json_flag_at(settings, "potential_start") && !json_object_get(start, "phi"))
         fputs("; then potential flow", stream);

@@ -108,6 +108,29 @@ static void time_off_the_cpu_is_neither_imbalance_nor_slow_cores(void **state) {
     }
 }
 
+static void a_contended_base_gives_a_warning_and_no_cells_per_core(void **state) {
+    (void)state;
+    four_points_add("transfer");
+    json_set_number(point_at(0), "off_cpu_computing", 0.04 * 2.52);
+    assert_number(advise(0, 0), "cells_per_core_at_80", sqrt(32000.0 * 16000));
+    json_set_number(point_at(0), "held", 0.16 * 2.52);
+    const json_t *advice = advise(0, 0);
+    assert_says(advice, "not the figures of idle nodes. With 10 ranks, 20% of the time");
+    assert_string_equal(json_text_at(advice, "limit"), "network");
+    assert_unknown(advice, "cells_per_core_at_80");
+}
+
+static void gains_are_told_so_that_the_points_add_up(void **state) {
+    (void)state;
+    point_add(0, 1, 10, 1.2, "transfer");
+    json_t *terms = json_object_get(point_add(0, 2, 20, 1, "transfer"), "efficiencies");
+    json_set_number(terms, "transfer", 0.4);
+    json_set_number(terms, "speed_scaling", 1.5);
+    const json_t *advice = advise(0, 0);
+    assert_says(advice, "is 60% efficient. Its limit is the network, which costs 60 points");
+    assert_says(advice, "give back 20.");
+}
+
 static void a_full_node_is_not_blamed_on_cells_per_core(void **state) {
     (void)state;
     point_add(0, 1, 1, 8, "speed_scaling");
@@ -195,6 +218,15 @@ static void without_an_end_time_there_is_no_cost(void **state) {
     assert_number(point_at(0), "cost", 15.12);
 }
 
+static void the_end_time_is_only_a_bound_under_residual_control(void **state) {
+    (void)state;
+    four_points_add("transfer");
+    json_object_set_new(document, "may_end_sooner", json_true());
+    assert_says(advise(0, 0), "3,600 iterations. That is the most");
+    advice_add(document, &(AdviceOptions){.run_iterations = 281});
+    assert_says(advise(0, 0), "281 iterations. The fastest");
+}
+
 static void simple_foam_leads_and_is_marked_as_predicted(void **state) {
     (void)state;
     four_points_add("transfer");
@@ -231,6 +263,8 @@ int main(void) {
         TEST(the_limit_is_interpolated_between_its_neighbours),
         TEST(each_pop_term_names_its_limit),
         TEST(time_off_the_cpu_is_neither_imbalance_nor_slow_cores),
+        TEST(a_contended_base_gives_a_warning_and_no_cells_per_core),
+        TEST(gains_are_told_so_that_the_points_add_up),
         TEST(a_full_node_is_not_blamed_on_cells_per_core),
         TEST(filling_a_node_and_adding_nodes_have_their_own_bases),
         TEST(the_limit_wastes_most_time_and_need_not_be_the_lowest_term),
@@ -239,6 +273,7 @@ int main(void) {
         TEST(an_untimed_point_is_neither_priced_nor_chosen),
         TEST(costs_are_nodes_times_hours_times_price),
         TEST(without_an_end_time_there_is_no_cost),
+        TEST(the_end_time_is_only_a_bound_under_residual_control),
         TEST(simple_foam_leads_and_is_marked_as_predicted),
         TEST(each_machine_has_its_price),
     };

@@ -23,6 +23,8 @@ class Advice(SystemTest):
         self.assertAlmostEqual(point["cost"] / point["seconds_per_iteration"], 500 * 3.60 / 3600)
         advice = " ".join(printed[printed.index("Advice for haloflow's tuned solver"):].split())
         self.assertIn("too few points to see the limit", advice)
+        self.assertEqual((run["may_end_sooner"], sweep["may_end_sooner"]), (True, True))
+        self.assertIn("residual controls may end it much sooner", advice)
         self.assertIn("No layout here ends within the deadline", advice)
 
     def test_a_slow_network_is_named_as_the_limit(self):
@@ -30,8 +32,10 @@ class Advice(SystemTest):
         if sweep["points"][1]["oversubscribed"]:
             self.skipTest("needs two cores")
         advice, = sweep["advice"]
-        if sweep["points"][1]["held"] > sweep["points"][1]["wait_for_network"]:
-            self.assertEqual(advice["limit"], "contention")
+        if any(point["held"] + point["off_cpu_computing"] >= 0.05 * point["seconds_per_iteration"]
+               for point in sweep["points"]):
+            self.assertIn("not the figures of idle nodes", advice["text"][0])
+            self.assertIsNone(advice["cells_per_core_at_80"])
             self.skipTest("needs idle cores")
         self.assertEqual((advice["limit"], advice["largest_efficient"]), ("network", 0))
         self.assertTrue(2048 < advice["cells_per_core_at_80"] < 4096)

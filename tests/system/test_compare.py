@@ -45,6 +45,20 @@ class CompareTest(SystemTest):
         self.assertIsNone(comparison["points"][0]["uncertainty"])
         self.assertIn("Not the same settings: U.relTol is 1e-06 against 0.1.", comparison["warnings"])
 
+    def test_contention_on_both_sides_is_told_in_seconds_and_with_a_warning(self):
+        self.run_case("a")
+        for name, seconds in (("base", 1), ("other", 2)):
+            path = shutil.copytree(self.scratch / "a", self.scratch / name) / "run.json"
+            record = json.loads(path.read_text())
+            record["summary"].update(seconds_per_iteration=seconds, compute=seconds)
+            record["efficiency"].update(ideal_seconds=seconds,
+                                        contention={"compute": seconds / 4, "waiting": 0})
+            path.write_text(json.dumps(record))
+        verdict = " ".join(self.haloflow_json("compare", "base", "other", "--out", "verdict")["verdict"])
+        self.assertIn("for 500 ms an iteration against 250 ms", verdict)
+        self.assertIn("Both machines were busy", verdict)
+        self.assert_refused(["report", "verdict"], "holds a comparison", "report.html")
+
     def test_other_options_are_flagged(self):
         self.run_case("a")
         self.run_case("b", "--fixed-work", "--threads", 2, "--warmup", 2)

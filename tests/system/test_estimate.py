@@ -90,6 +90,30 @@ class Estimate(SystemTest):
         self.assertEqual(rehearsed["source"], "rehearsed")
         self.assertIn("from my.log", rehearsed["basis"])
 
+    def predicted_estimate(self):
+        prediction = self.haloflow_json("predict", "study", "--layouts", "1x1", "--method", "simpleFoam")
+        return prediction["points"][0]
+
+    def test_a_prediction_keeps_the_fit_of_its_sweep(self):
+        classic = self.sweep("--ranks", 1, "--method", "classic")[0]
+        seconds = 20 * classic["seconds_per_iteration"]
+        (self.scratch / "my.log").write_text(log_text(seconds, self.classic_counts(classic)))
+        self.sweep("--ranks", 1, "--method", "classic", "--like", "my.log")
+        (self.scratch / "my.log").unlink()
+        fitted = self.predicted_estimate()
+        self.assertAlmostEqual(fitted["seconds_per_iteration"] / seconds, 1, delta=0.05)
+        self.assertIn("from my.log", fitted["basis"])
+
+    def test_the_estimate_keeps_the_contention_of_its_classic_run(self):
+        classic = self.sweep("--ranks", 1, "--method", "classic")[0]
+        path = self.scratch / "study" / classic["runs"][0] / "run.json"
+        record = json.loads(path.read_text())
+        record["efficiency"]["contention"]["compute"] = classic["compute"] / 4
+        path.write_text(json.dumps(record))
+        estimate = self.sweep("--ranks", 1, "--method", "classic")[1]
+        for point in (estimate, self.predicted_estimate()):
+            self.assertAlmostEqual(point["off_cpu_computing"] / point["compute"], 0.25)
+
     def test_the_log_of_another_case_is_refused(self):
         classic = self.sweep("--ranks", 1, "--method", "classic")[0]
         seconds, counts = 5 * classic["seconds_per_iteration"], self.classic_counts(classic)

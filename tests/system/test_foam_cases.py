@@ -38,6 +38,18 @@ class FoamCases(SystemTest):
         sweep = self.haloflow_json("sweep", "case", "--method", "tuned", *SHORT_SWEEP)
         self.assertGreater(sweep["points"][0]["seconds_per_iteration"], 0)
 
+    def test_a_start_from_a_saved_time_is_told(self):
+        latest = {"system/controlDict": {"startFrom": "latestTime"}}
+        case = write_case(self.scratch / "case", overrides=latest)
+        self.assertNotIn("saved time", self.haloflow("check", "case").stdout)
+        shutil.copytree(case / "0", case / "150")
+        self.haloflow("partition", "case", "--ranks", 1, "--out", "prepared")
+        for name in ("case", "prepared"):
+            self.assertIn("Start: the saved time 150,", self.haloflow("check", name).stdout)
+            sweep = self.haloflow("sweep", name, "--method", "tuned", *SHORT_SWEEP, "--overwrite")
+            self.assertEqual(sweep.stderr.count("saved time 150,"), 1)
+        self.assertIn("saved time 150,", self.haloflow("run", "case", "--iterations", 1).stderr)
+
     def test_windows_files_in_an_accented_path_give_the_same_result(self):
         viscosity = {"constant/transportProperties": {"nu": "[0 2 -1 0 0 0 0] #eval{ 1 /\n10 }"}}
         names = ("clean", "mes données/cas n°1")

@@ -80,6 +80,22 @@ class Predict(SystemTest):
         second = self.predict("--layouts", "1x3", *TUNED, *NO_PIECES, "--out", "second")["points"][0]
         self.assertEqual(first["seconds_per_iteration"], second["seconds_per_iteration"])
 
+    def test_the_findings_of_the_runs_that_it_rests_on_are_kept(self):
+        findings = [{"id": name, "evidence": "It was seen.", "fix": "Mend it.", "points": points}
+                    for name, points in (("slow-rank", [1]), ("swapping", [4, 99]))]
+        edit(self.scratch / "study/sweep.json", lambda sweep: sweep.update(findings=findings))
+        printed = self.haloflow("predict", "study", "--latency", "1ms", "--out", "out").stdout
+        self.assertIn("slow-rank: While study was timed: It was seen.", printed)
+        self.assertNotIn("swapping", printed)
+        self.assertIn("While study was timed", (self.scratch / "out/report.html").read_text())
+
+    def test_the_table_shows_what_filling_the_node_costs(self):
+        printed = self.haloflow("predict", "study", "--layouts", "1x1,1x2,2x2", *TUNED, *ETHERNET, *NO_PIECES,
+                                "--out", "out").stdout
+        points = json.loads((self.scratch / "out/predict.json").read_text())["points"]
+        self.assertRegex(printed, rf"\n +1x2 .* {100 * points[1]['filling_a_node']['efficiency']:.0f}% +1x1 ")
+        self.assertRegex(printed, rf"\n +2x2 .* ~{100 * points[2]['efficiency']:.0f}% +1x2 ")
+
     def test_rehearsals_are_reused(self):
         options = ("predict", "study", "--layouts", "1x3", *TUNED, *NO_PIECES)
         self.assertIn("Rehearsing", self.haloflow(*options).stderr)

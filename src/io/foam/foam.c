@@ -61,7 +61,7 @@ bool foam_read_case(const char *folder, bool substitute, Case *flow_case, Error 
 
     Document boundary;
     const bool has_mesh = polymesh_read_in_case(&reader, &flow_case->mesh, &boundary);
-    char *start = start_read(&reader, reader.processors ? "processor0/" : "", &flow_case->settings);
+    char *start = start_read(&reader, reader.processors ? "processor0/" : "", flow_case);
     if (reader.processors) start = processors_locate_start(&reader, start);
     physics_read(&reader, start, &flow_case->settings);
     if (has_mesh) {

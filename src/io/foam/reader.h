@@ -17,7 +17,6 @@ typedef struct {
     bool other_solver; /* not steady incompressible SIMPLE */
     bool transient;
     bool other_model, other_model_fields; /* the model was replaced; its fields do not suit the new one */
-    bool saved_start;
     bool pressure_in_pascals;
     double density; /* of a compressible case, else 0 */
 } Origin;

@@ -9,7 +9,7 @@
 /* Sets the reader's origin and the iterations, and so comes first. Returns the name of the start fields'
  * folder, which the caller frees. Time folders are sought under `prefix`, which is empty or ends in a slash.
  */
-char *start_read(Reader *reader, const char *prefix, Settings *settings);
+char *start_read(Reader *reader, const char *prefix, Case *flow_case);
 /* The part of physics_read that reads the viscosity. */
 void fluid_read(Reader *reader, const char *start, Settings *settings);
 /* Viscosity and model, and whatever else in constant/ would change the flow. It comes next, since the model

@@ -120,7 +120,7 @@ static void read_pressure_reference(Reader *reader, const Dictionary *algorithm,
 
 static void read_potential_start(Reader *reader, const Dictionary *file, Case *flow_case) {
     const Dictionary *potential = dictionary_child(file, "potentialFlow");
-    if (!potential || flow_case->flux || reader->origin.saved_start) return;
+    if (!potential || flow_case->flux || flow_case->saved_time > 0) return;
     const Dictionary *solver = dictionary_child(dictionary_child(file, "solvers"), "Phi");
     flow_case->settings.potential = (PotentialStart){
         .enabled = true,

@@ -104,7 +104,7 @@ static void read_iterations(Reader *reader, const Dictionary *file, double start
     }
 }
 
-char *start_read(Reader *reader, const char *prefix, Settings *settings) {
+char *start_read(Reader *reader, const char *prefix, Case *flow_case) {
     Document document;
     document_read(reader, "system/controlDict", &document);
     read_application(reader, document.root);
@@ -118,11 +118,11 @@ char *start_read(Reader *reader, const char *prefix, Settings *settings) {
     double time = entry_number(reader, given, RANGE_ANY, 0);
     char *name = find_start(reader, prefix, from, &time);
     if (!name && time != 0) entry_refuse(reader, given, "the case has no folder for this time");
-    read_iterations(reader, document.root, time, settings);
+    read_iterations(reader, document.root, time, &flow_case->settings);
     document_destroy(&document);
 
-    reader->origin.saved_start = name && time > 0;
-    if (reader->origin.saved_start || (name && time < 0)) return name;
+    if (name && time > 0) flow_case->saved_time = time;
+    if (name && time != 0) return name;
     char *velocity = text_format("%s%s/U", prefix, name ? name : "0");
     if (!reader_has_file(reader, velocity) && reader_has_folder(reader, "0.orig")) {
         free(name);

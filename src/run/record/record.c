@@ -129,6 +129,7 @@ void record_complete(json_t *record, const World *world, const RunOptions *optio
         json_object_set_new(record, "model", json_string(model_name(history->settings.model)));
         json_object_set_new(record, "settings", record_settings(&history->settings));
         json_set_integer(record, "end_iterations", history->settings.iterations);
+        json_object_set_new(record, "may_end_sooner", json_boolean(has_residual_control(&history->settings)));
         json_set_number(json_object_get(record, "setup"), "solver", history->solver_setup_seconds);
         json_t *summary = record_summary(history, totals, world->rank_count, &window);
         json_set_number(summary, "setup_seconds", history->iterations_began - started);

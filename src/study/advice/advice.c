@@ -21,7 +21,7 @@ bool advice_options_check(const AdviceOptions *options, int priced, const char *
            error_set(error, ERROR_INPUT, "--deadline needs --price; with --price 1, costs are node-hours");
 }
 
-static json_t *curve_advise(const AdviceCurve *curve, const json_t *pricing) {
+static json_t *curve_advise(const AdviceCurve *curve, const json_t *document) {
     static const char *const keys[] = {"solver", "network", "machine", "added_latency", "cells", "binding"};
     const json_t *first = advice_point(curve, curve->members[0]);
     json_t *advice = json_object(), *members = json_array();
@@ -39,7 +39,7 @@ static json_t *curve_advise(const AdviceCurve *curve, const json_t *pricing) {
     json_object_set_new(advice, "points", members);
     json_object_set_new(advice, "text", json_array());
     advice_scaling_add(curve, advice);
-    advice_cost_add(curve, pricing, advice);
+    advice_cost_add(curve, document, advice);
     return advice;
 }
 
@@ -51,7 +51,7 @@ void advice_add(json_t *document, const AdviceOptions *options) {
     if (json_object_get(document, "each_node")) return;
     int count;
     AdviceCurve *curves = advice_curves_create(json_object_get(document, "points"), &count);
-    for (int i = 0; i < count; i++) json_array_append_new(list, curve_advise(&curves[i], pricing));
+    for (int i = 0; i < count; i++) json_array_append_new(list, curve_advise(&curves[i], document));
     advice_cost_add_overall(curves, count, pricing);
     for (int i = 0; i < count; i++) free(curves[i].members);
     free(curves);

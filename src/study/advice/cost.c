@@ -144,7 +144,8 @@ static void choice_describe(const AdviceCurve *curve, Choice choice, double dead
     json_decref(text);
 }
 
-void advice_cost_add(const AdviceCurve *curve, const json_t *pricing, json_t *advice) {
+void advice_cost_add(const AdviceCurve *curve, const json_t *document, json_t *advice) {
+    const json_t *pricing = json_object_get(document, "pricing");
     const double deadline = json_number_at(pricing, "deadline");
     const int64_t iterations = (int64_t)json_number_at(pricing, "run_iterations");
     const double price = json_number_at(advice_point(curve, curve->members[0]), "price");
@@ -164,6 +165,10 @@ void advice_cost_add(const AdviceCurve *curve, const json_t *pricing, json_t *ad
                      units_money(price).text);
     else
         sentence_add(text, "A full run is %s iterations.", units_count(iterations).text);
+    if (json_flag_at(document, "may_end_sooner") &&
+        (double)iterations == json_number_at(document, "end_iterations"))
+        sentence_add(text, "That is the most: its residual controls may end it much sooner, and "
+                           "--run-iterations takes the true number.");
     choice_describe(curve, choice, price > 0 ? deadline : 0, false, text, paragraphs);
 }
 

@@ -1,18 +1,16 @@
 #include "study/advice/limit.h"
 
 #include "run/json_values.h"
-#include "study/advice/curve.h"
 #include "study/sentences.h"
 
-/* A second cause is named if it takes this much of the efficiency. */
+/* What takes this much of the efficiency is worth a sentence. */
 static const double notable_loss = 0.05;
 
 static const struct {
     const char *name, *words, *meaning;
 } limits[LIMIT_COUNT] = {
     [LIMIT_NETWORK] = {"network", "the network", "ranks wait for messages to arrive"},
-    [LIMIT_CONTENTION] = {"contention", "contention",
-                          "ranks lose their CPUs to other work, so time it again on idle nodes"},
+    [LIMIT_CONTENTION] = {"contention", "contention", "ranks lose their CPUs to other work"},
     [LIMIT_IMBALANCE] = {"imbalance", "imbalance", "ranks wait for a slower rank"},
     [LIMIT_PACKING] = {"packing", "packing messages", "ranks spend their time filling and posting them"},
     [LIMIT_EXTRA_WORK] = {"extra_work", "extra work", "the solver does more when the mesh is split further"},
@@ -45,6 +43,28 @@ static double packing_efficiency(const json_t *point) {
 static double share_kept(const json_t *point, const json_t *base, const char *whole, const char *part) {
     return or_one(1 - json_number_at(point, part) / json_number_at(point, whole)) /
            or_one(1 - json_number_at(base, part) / json_number_at(base, whole));
+}
+
+static double contended_share(const json_t *point) {
+    return (json_number_at(point, "off_cpu_computing") + json_number_at(point, "held")) /
+           json_number_at(point, "seconds_per_iteration");
+}
+
+bool advice_point_contended(const json_t *point) {
+    return contended_share(point) >= notable_loss;
+}
+
+void advice_contention_describe(const AdviceCurve *curve, json_t *sentences) {
+    const json_t *worst = advice_point(curve, curve->members[0]);
+    for (int i = 1; i < curve->count; i++) {
+        const json_t *point = advice_point(curve, curve->members[i]);
+        if (contended_share(point) > contended_share(worst)) worst = point;
+    }
+    if (advice_point_contended(worst))
+        sentence_add(sentences,
+                     "These are not the figures of idle nodes. With %s, %.0f%% of the time comes from ranks "
+                     "that lost their CPUs while being timed. Time it again with nothing else running.",
+                     advice_layout_name(worst).text, 100 * contended_share(worst));
 }
 
 static double cores_per_host(const json_t *point) {
@@ -100,4 +120,8 @@ void advice_losses_describe(const Losses *losses, const json_t *point, json_t *s
     if (losses->shares[second] >= notable_loss)
         sentence_add(sentences, "Next comes %s, with %.0f.", limit_words(second, point),
                      100 * losses->shares[second]);
+    double gained = 0;
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) gained -= fmin(0, losses->shares[limit]);
+    if (gained >= notable_loss)
+        sentence_add(sentences, "Factors that are better than the base's give back %.0f.", 100 * gained);
 }

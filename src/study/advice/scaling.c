@@ -153,6 +153,9 @@ static void limit_add(const Ladder *ladder, const Step *good, json_t *result, js
     advice_losses_describe(&losses, next->point, text);
     if (losses.main == LIMIT_MEMORY_BANDWIDTH || losses.main == LIMIT_CONTENTION) {
         sentence_add(text, "Cells per core are not the cause, so this sets no limit on them.");
+    } else if (advice_point_contended(base->point) || advice_point_contended(good->point) ||
+               advice_point_contended(next->point)) {
+        sentence_add(text, "Times from busy nodes give no figure for cells per core.");
     } else if (ladder->adding_nodes || losses.main != LIMIT_UNKNOWN) {
         const double crossing = crossing_find(good, next);
         const bool predicted = advice_point_predicted(good->point) || advice_point_predicted(next->point);
@@ -219,6 +222,7 @@ static void unlike_hardware_describe(const AdviceCurve *curve, json_t *text) {
 
 void advice_scaling_add(const AdviceCurve *curve, json_t *advice) {
     json_t *text = json_object_get(advice, "text");
+    advice_contention_describe(curve, text);
     unlike_hardware_describe(curve, text);
     Ladder adding = ladder_create(curve, true), filling = ladder_create(curve, false);
     const bool spans_nodes = adding.count > 1;

@@ -112,6 +112,20 @@ static void say_imbalance(const Side *slower, json_t *sentences) {
                      slower->results->name, 100 * (longest / mean - 1));
 }
 
+static void say_contention(const Timing *base, const Timing *other, json_t *sentences) {
+    const double base_share = base->contention / base->seconds,
+                 other_share = other->contention / other->seconds;
+    sentence_add(
+        sentences,
+        "Ranks are off their CPUs for %s an iteration against %s, or %.0f%% of the time against %.0f%%.",
+        units_time(other->contention).text, units_time(base->contention).text, 100 * other_share,
+        100 * base_share);
+    if (fmin(base_share, other_share) >= COMPARE_DRIFT)
+        sentence_add(sentences,
+                     "Both machines were busy, and a longer iteration loses more, so other causes may "
+                     "be understated: time both again with nothing else running.");
+}
+
 static const Side *slower_side(const Pair *pair) {
     return pair->difference.penalty > 0 ? &pair->other : &pair->base;
 }
@@ -127,9 +141,7 @@ static void say_cause(const Pair *pair, Cause cause, double share, json_t *sente
     if (cause == CAUSE_WORK) say_work(pair, sentences);
     if (cause == CAUSE_SPEED) say_speed(pair, sentences);
     if (cause == CAUSE_IMBALANCE) say_imbalance(slower_side(pair), sentences);
-    if (cause == CAUSE_CONTENTION)
-        sentence_add(sentences, "Ranks are off their CPUs %.0f%% of the time against %.0f%%.",
-                     100 * other->contention / other->seconds, 100 * base->contention / base->seconds);
+    if (cause == CAUSE_CONTENTION) say_contention(base, other, sentences);
     if (cause == CAUSE_NETWORK && pair->base.added_latency != pair->other.added_latency)
         sentence_add(sentences, "The emulated latency is %s against %s.",
                      units_time(pair->other.added_latency).text, units_time(pair->base.added_latency).text);

@@ -28,6 +28,22 @@ Slowdown slowdown_default(const json_t *run) {
     return slowdown;
 }
 
+Slowdown slowdown_recorded(const json_t *sweep, const json_t *run) {
+    const json_t *points = json_object_get(sweep, "points");
+    for (size_t i = 0; i < json_array_size(points); i++) {
+        const json_t *point = json_array_get(points, i), *used = json_object_get(point, "slowdown");
+        if (!*json_text_at(used, "basis") || json_number_at(point, "cells") != record_cells(run)) continue;
+        Slowdown slowdown = {.low = json_number_at(used, "low"),
+                             .likely = json_number_at(used, "likely"),
+                             .high = json_number_at(used, "high"),
+                             .byte_factor = json_number_at(used, "byte_factor"),
+                             .traffic_factor = json_number_at(used, "traffic_factor")};
+        snprintf(slowdown.basis, sizeof slowdown.basis, "%s", json_text_at(used, "basis"));
+        return slowdown;
+    }
+    return slowdown_default(run);
+}
+
 void slowdown_apply(const Slowdown *slowdown, double factor, ReplayOptions *options) {
     options->compute_factor = factor;
     options->byte_factor = slowdown->byte_factor;
@@ -52,9 +68,10 @@ static void range_set(json_t *object, const TracedPoint *run, const Slowdown *sl
     json_object_set_new(object, "basis", json_from_text(basis));
     free(basis);
     json_object_set_new(object, "slowdown",
-                        json_pack("{sf sf sf sf sf}", "low", slowdown->low, "likely", slowdown->likely,
+                        json_pack("{sf sf sf sf sf so}", "low", slowdown->low, "likely", slowdown->likely,
                                   "high", slowdown->high, "byte_factor", slowdown->byte_factor,
-                                  "traffic_factor", slowdown->traffic_factor));
+                                  "traffic_factor", slowdown->traffic_factor, "basis",
+                                  json_from_text(slowdown->basis)));
 }
 
 /* A new point, which lacks only what depends on the rest of its curve; or NULL. */

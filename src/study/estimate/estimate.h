@@ -19,6 +19,9 @@ typedef struct {
 /* The documented default for the case of a classic run's record. Keep one for all the layouts of a curve. */
 Slowdown slowdown_default(const json_t *run);
 
+/* What the sweep's own estimate of that run's mesh used, a log's fit included; else the default. */
+Slowdown slowdown_recorded(const json_t *sweep, const json_t *run);
+
 /* From a simpleFoam log, against the study's timed classic run of the same or the nearest rank count. */
 bool slowdown_from_log(const char *path, const Results *study, Slowdown *slowdown, Error *error);
 

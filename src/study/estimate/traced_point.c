@@ -107,6 +107,9 @@ Measurement traced_point_slow(const TracedPoint *run, const Slowdown *slowdown, 
                       slowed.seconds - ideal.seconds, traffic),
              communication - times.packing);
     times.wait_for_rank = communication - times.packing - times.wait_for_network;
+    /* The replay slows the time lost while computing along with the compute, and keeps the held waits. */
+    times.off_cpu_computing = times.compute * json_number_at(point, "off_cpu_computing") / compute;
+    times.held = fmin(json_number_at(point, "held"), times.wait_for_rank);
     times.ideal_seconds = times.seconds - times.wait_for_network;
     times.busiest_compute = fmin(slowed.largest_compute, times.ideal_seconds);
     measurement_derive_efficiencies(&times);

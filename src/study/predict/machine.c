@@ -95,6 +95,31 @@ bool machine_load(const char *folder, const NetworkRequest *request, Machine *ma
     return network_choose(request, machine->study.probe, &machine->network, error);
 }
 
+static bool touches_a_sample(const Machine *machine, const json_t *finding) {
+    const json_t *points = json_object_get(machine->study.sweep, "points"),
+                 *indices = json_object_get(finding, "points");
+    for (size_t i = 0; i < json_array_size(indices); i++) {
+        const json_t *point = json_array_get(points, (size_t)json_number_value(json_array_get(indices, i)));
+        for (int sample = 0; point && sample < machine->sample_count; sample++)
+            if (machine->samples[sample].point == point) return true;
+    }
+    return false;
+}
+
+void machine_findings_add(const Machine *machine, json_t *findings) {
+    const json_t *all = json_object_get(machine->study.sweep, "findings");
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        const json_t *finding = json_array_get(all, i);
+        if (!touches_a_sample(machine, finding)) continue;
+        char *evidence =
+            text_format("While %s was timed: %s", machine->name, json_text_at(finding, "evidence"));
+        json_array_append_new(findings,
+                              json_pack("{ss so ss}", "id", json_text_at(finding, "id"), "evidence",
+                                        json_from_text(evidence), "fix", json_text_at(finding, "fix")));
+        free(evidence);
+    }
+}
+
 void machine_destroy(Machine *machine) {
     for (int i = 0; i < machine->sample_count; i++) {
         free(machine->samples[i].folder);

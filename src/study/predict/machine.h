@@ -35,5 +35,8 @@ typedef struct {
 bool machine_load(const char *folder, const NetworkRequest *request, Machine *machine, Error *error);
 void machine_destroy(Machine *machine);
 
+/* Appends what the audit found at the points that are its samples, without the study's own indices. */
+void machine_findings_add(const Machine *machine, json_t *findings);
+
 /* Takes `folder` and `run`. Earlier samples move. */
 void machine_add_sample(Machine *machine, char *folder, json_t *run, const json_t *point);

@@ -93,6 +93,15 @@ static void times_set(json_t *point, const Forecast *forecast, const WhatIfResul
     json_object_set_new(point, "efficiencies", efficiencies);
 }
 
+/* A replay of a measured run keeps its time off the CPU. Priced compute has none. */
+static void contention_set(json_t *point, const json_t *measured) {
+    const double share =
+        measured ? json_number_at(measured, "off_cpu_computing") / json_number_at(measured, "compute") : 0;
+    json_set_number(point, "off_cpu_computing", share * json_number_at(point, "compute"));
+    json_set_number(point, "held",
+                    fmin(json_number_at(measured, "held"), json_number_at(point, "wait_for_rank")));
+}
+
 static void basis_set(json_t *point, const Forecast *forecast, const Slowdown *slowdown) {
     json_t *sentences = json_copy(forecast->basis);
     if (slowdown) json_array_append_new(sentences, json_from_text(slowdown->basis));
@@ -140,6 +149,7 @@ json_t *point_predict(const Machine *machine, const Target *target, Method metho
     names_set(point, machine);
     counts_set(point, target, forecast->counts);
     times_set(point, forecast, &likely);
+    contention_set(point, forecast->measured);
     json_object_set_new(
         point, "range",
         json_pack(

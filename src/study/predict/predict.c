@@ -138,7 +138,8 @@ static bool layout_fits(Prediction *prediction, const Machine *machine, const Sa
 static bool target_predict(Prediction *prediction, Subject *subject, Machine *machine, const Sample *sample,
                            const Target *target, Error *error) {
     const bool logged = prediction->options->like && prediction->from_log.cells == record_cells(sample->run);
-    const Slowdown slowdown = logged ? prediction->from_log : slowdown_default(sample->run);
+    const Slowdown slowdown =
+        logged ? prediction->from_log : slowdown_recorded(prediction->machines[0].study.sweep, sample->run);
     Forecast forecast = {0};
     bool done = true;
     for (SolverKind solver = 0; done && solver < SOLVER_COUNT; solver++) {
@@ -210,18 +211,22 @@ static json_t *machine_json(const Machine *machine) {
 }
 
 static json_t *record_create(const Prediction *prediction, Error *error) {
-    json_t *points = json_array(), *machines = json_array();
+    json_t *points = json_array(), *machines = json_array(), *findings = json_array();
     for (SolverKind solver = 0; solver < SOLVER_COUNT; solver++)
         json_array_extend(points, prediction->points[solver]);
-    for (int i = 0; i < prediction->machine_count; i++)
+    for (int i = 0; i < prediction->machine_count; i++) {
         json_array_append_new(machines, machine_json(&prediction->machines[i]));
+        machine_findings_add(&prediction->machines[i], findings);
+    }
     points_add_scaling(points);
     const json_t *sweep = prediction->machines[0].study.sweep;
     json_t *record = json_pack("{s:i, s:s, s:s, s:s, s:O?, s:o, s:o, s:O}", "format", RECORD_FORMAT, "kind",
                                "prediction", "version", HALOFLOW_VERSION, "case", json_text_at(sweep, "case"),
                                "end_iterations", json_object_get(sweep, "end_iterations"), "machines",
                                machines, "points", points, "left_out", prediction->left_out);
+    json_object_set(record, "may_end_sooner", json_object_get(sweep, "may_end_sooner"));
     json_object_set(record, "substitutions", json_object_get(sweep, "substitutions"));
+    json_object_set_new(record, "findings", findings);
     if (json_array_size(points) > 0) {
         advice_add(record, &prediction->options->advice);
         return record;

@@ -1,6 +1,7 @@
 #include "study/predict/predict.h"
 
 #include "base/memory.h"
+#include "machine/audit.h"
 #include "run/json_values.h"
 #include "run/substitutions.h"
 
@@ -62,31 +63,40 @@ static void header_print(FILE *stream, const json_t *point, int name_width) {
     fprintf(stream, "%s %s, %s cells\n", solver, strcmp(solver, "simpleFoam") == 0 ? "estimate" : "solver",
             units_count(llround(json_number_at(point, "cells"))).text);
     if (name_width > 0) fprintf(stream, "  %-*s", name_width, "machine");
-    fprintf(stream, "  %8s %10s %10s  %-19s %10s %7s %5s %6s %11s  %s\n", "layout", "cells/core", "time/iter",
-            "range", "efficiency", "compute", "halo", "reduce", "10% lost at", "basis");
+    fprintf(stream, "  %8s %10s %10s  %-19s %10s %8s %7s %5s %6s %11s  %s\n", "layout", "cells/core",
+            "time/iter", "range", "efficiency", "against", "compute", "halo", "reduce", "10% lost at",
+            "basis");
 }
 
-static void row_print(FILE *stream, const json_t *point, int name_width, json_t *notes) {
+static char *layout_text(const json_t *point) {
+    const double nodes = json_number_at(point, "nodes"), threads = json_number_at(point, "threads");
+    const double ranks = ceil(json_number_at(point, "ranks") / nodes);
+    return threads > 1 ? text_format("%.0fx%.0fx%.0f", nodes, ranks, threads)
+                       : text_format("%.0fx%.0f", nodes, ranks);
+}
+
+static void row_print(FILE *stream, const json_t *points, const json_t *point, int name_width,
+                      json_t *notes) {
     const bool predicted = json_flag_at(point, "predicted");
     const json_t *range = json_object_get(point, "range");
     const double seconds = json_number_at(point, "seconds_per_iteration"),
                  latency = json_number_or_nan(point, "latency_for_10_percent");
-    const double nodes = json_number_at(point, "nodes"), threads = json_number_at(point, "threads");
-    char *layout =
-        threads > 1
-            ? text_format("%.0fx%.0fx%.0f", nodes, ceil(json_number_at(point, "ranks") / nodes), threads)
-            : text_format("%.0fx%.0f", nodes, ceil(json_number_at(point, "ranks") / nodes));
+    /* The fullest node is 100% as the base for adding nodes, which would hide what filling it costs. */
+    const json_t *filling = json_object_get(point, "filling_a_node"), *scaling = filling ? filling : point;
+    char *layout = layout_text(point);
+    char *base = layout_text(json_array_get(points, (size_t)json_number_at(scaling, "base")));
     char *time = text_format("%s%s", predicted ? "~" : "", units_time(seconds).text);
     char *bounds = text_format("%s to %s", units_time(json_number_value(json_array_get(range, 0))).text,
                                units_time(json_number_value(json_array_get(range, 1))).text);
-    char *efficiency = text_format(json_is_number(json_object_get(point, "efficiency")) ? "%s%.0f%%" : "%s-",
-                                   predicted ? "~" : "", 100 * json_number_at(point, "efficiency"));
+    char *efficiency =
+        text_format(json_is_number(json_object_get(scaling, "efficiency")) ? "%s%.0f%%" : "%s-",
+                    predicted ? "~" : "", 100 * json_number_at(scaling, "efficiency"));
     if (name_width > 0) fprintf(stream, "  %-*s", name_width, json_text_at(point, "machine"));
-    fprintf(stream, "  %8s %10s %10s  %-19s %10s %6.0f%% %4.0f%% %5.0f%% %11s  ", layout,
+    fprintf(stream, "  %8s %10s %10s  %-19s %10s %8s %6.0f%% %4.0f%% %5.0f%% %11s  ", layout,
             units_count(llround(json_number_at(point, "cells_per_core"))).text, time,
-            predicted ? bounds : "measured", efficiency, 100 * json_number_at(point, "compute") / seconds,
-            100 * json_number_at(point, "halo") / seconds, 100 * json_number_at(point, "reduce") / seconds,
-            isnan(latency) ? "-" : units_time(latency).text);
+            predicted ? bounds : "measured", efficiency, base,
+            100 * json_number_at(point, "compute") / seconds, 100 * json_number_at(point, "halo") / seconds,
+            100 * json_number_at(point, "reduce") / seconds, isnan(latency) ? "-" : units_time(latency).text);
     if (predicted)
         notes_print(stream, notes, json_text_at(point, "basis"));
     else
@@ -95,6 +105,7 @@ static void row_print(FILE *stream, const json_t *point, int name_width, json_t 
     free(efficiency);
     free(bounds);
     free(time);
+    free(base);
     free(layout);
 }
 
@@ -125,7 +136,7 @@ void predict_print(FILE *stream, const json_t *record) {
             fputc('\n', stream);
             header_print(stream, rows[i].point, name_width);
         }
-        row_print(stream, rows[i].point, name_width, notes);
+        row_print(stream, points, rows[i].point, name_width, notes);
     }
     fputs("\nA layout is nodes x ranks per node. ~ marks what is predicted, not measured. \"10% lost at\" is "
           "the latency\n"
@@ -142,5 +153,6 @@ void predict_print(FILE *stream, const json_t *record) {
     }
     json_decref(notes);
     free(rows);
+    if (json_array_size(json_object_get(record, "findings")) > 0) audit_print(stream, record);
     advice_print(stream, record);
 }

@@ -143,6 +143,10 @@ static const Shape scaling = {MEMBERS({MEMBER_REQUIRED, &count, {"base"}},
                                       {MEMBER_NULLABLE, &ratio, {"speedup", "efficiency"}},
                                       {MEMBER_OPTIONAL, &factors, {"efficiencies"}})};
 static const Shape range = LIST(&duration, 2, 2);
+static const Shape slowdown_factor = RANGE(SHAPE_NUMBER, 1e-6, 1e6);
+static const Shape slowdown = {
+    MEMBERS({MEMBER_REQUIRED, &slowdown_factor, {"low", "likely", "high", "byte_factor", "traffic_factor"}},
+            {MEMBER_OPTIONAL, &text, {"basis"}})};
 static const Shape point = {
     MEMBERS(
         {MEMBER_REQUIRED, &rank_count, {"ranks", "nodes"}}, {MEMBER_REQUIRED, &thread_count, {"threads"}},
@@ -157,8 +161,8 @@ static const Shape point = {
         {MEMBER_REQUIRED, &factors, {"efficiencies"}}, {MEMBER_OPTIONAL, &scaling, {"filling_a_node"}},
         {MEMBER_OPTIONAL, &duration, {"fastest", "slowest", "ideal_seconds"}},
         {MEMBER_OPTIONAL, &part_of_duration, {"latency_for_10_percent"}},
-        {MEMBER_OPTIONAL, &range, {"range"}}, {MEMBER_OPTIONAL, &ratio, {"price"}},
-        {MEMBER_OPTIONAL, &amount, {"spread", "processor_face_ratio"}},
+        {MEMBER_OPTIONAL, &range, {"range"}}, {MEMBER_OPTIONAL, &slowdown, {"slowdown"}},
+        {MEMBER_OPTIONAL, &ratio, {"price"}}, {MEMBER_OPTIONAL, &amount, {"spread", "processor_face_ratio"}},
         {MEMBER_OPTIONAL, &count, {"estimated_from", "repeats", "timed_iterations"}},
         {MEMBER_OPTIONAL, &flag, {"oversubscribed", "stand_in_nodes", "hardware_varies"}},
         {MEMBER_OPTIONAL, &text, {"machine", "network", "hardware", "host", "basis"}}),
@@ -173,13 +177,13 @@ static const Shape event = {MEMBERS({MEMBER_REQUIRED, &duration, {"time"}},
 static const Shape missing_run = {
     MEMBERS({MEMBER_REQUIRED, &text, {"run", "reason"}}, {MEMBER_OPTIONAL, &count, {"point", "attempts"}})};
 static const Shape events = LIST(&event, 0, INT_MAX), missing_runs = LIST(&missing_run, 0, INT_MAX);
-static const Shape sweep = {
-    MEMBERS({MEMBER_REQUIRED, &points, {"points"}}, {MEMBER_REQUIRED, &text, {"case"}},
-            {MEMBER_OPTIONAL, &count, {"end_iterations"}}, {MEMBER_OPTIONAL, &pricing, {"pricing"}},
-            {MEMBER_OPTIONAL, &flag, {"own_launcher", "fixed_work"}}, {MEMBER_OPTIONAL, &probe, {"probe"}},
-            {MEMBER_OPTIONAL, &findings, {"findings"}}, {MEMBER_OPTIONAL, &uncheckeds, {"unchecked"}},
-            {MEMBER_OPTIONAL, &events, {"events"}}, {MEMBER_OPTIONAL, &missing_runs, {"missing"}},
-            {MEMBER_OPTIONAL, &texts, {"hosts", "substitutions"}})};
+static const Shape sweep = {MEMBERS(
+    {MEMBER_REQUIRED, &points, {"points"}}, {MEMBER_REQUIRED, &text, {"case"}},
+    {MEMBER_OPTIONAL, &count, {"end_iterations"}}, {MEMBER_OPTIONAL, &pricing, {"pricing"}},
+    {MEMBER_OPTIONAL, &flag, {"own_launcher", "fixed_work", "may_end_sooner"}},
+    {MEMBER_OPTIONAL, &probe, {"probe"}}, {MEMBER_OPTIONAL, &findings, {"findings"}},
+    {MEMBER_OPTIONAL, &uncheckeds, {"unchecked"}}, {MEMBER_OPTIONAL, &events, {"events"}},
+    {MEMBER_OPTIONAL, &missing_runs, {"missing"}}, {MEMBER_OPTIONAL, &texts, {"hosts", "substitutions"}})};
 static const Shape point_with_runs = {MEMBERS({MEMBER_REQUIRED, &folders, {"runs"}})};
 static const Shape points_with_runs = LIST(&point_with_runs, 1, 2 * SWEEP_RUNS_MAX);
 static const Shape study = {MEMBERS({MEMBER_REQUIRED, &points_with_runs, {"points"}},

@@ -68,6 +68,15 @@ static bool holds(const char *folder, const char *name) {
     return exists;
 }
 
+static bool refuse_folder(const char *folder, Error *error) {
+    if (holds(folder, "compare.json"))
+        return error_set(
+            error, ERROR_INPUT,
+            "%s holds a comparison, whose page is its report.html; name the folder of a run, sweep or probe",
+            folder);
+    return error_set(error, ERROR_INPUT, "%s holds no sweep.json, run.json or probe.json", folder);
+}
+
 static bool records_load(Results *results, bool or_prediction, Error *error) {
     const char *folder = results->path;
     if (holds(folder, "sweep.json")) return sweep_load(results, error);
@@ -82,9 +91,7 @@ static bool records_load(Results *results, bool or_prediction, Error *error) {
         results->probe = record_file_read(folder, "probe.json", record_check_probe, error);
         if (!results->probe) return false;
     }
-    if (!holds(folder, "run.json"))
-        return results->probe ||
-               error_set(error, ERROR_INPUT, "%s holds no sweep.json, run.json or probe.json", folder);
+    if (!holds(folder, "run.json")) return results->probe || refuse_folder(folder, error);
     json_t *run = record_file_read(folder, "run.json", record_check_run, error);
     if (!run) return false;
     results->sweep = sweep_record_of_run(run);

@@ -88,7 +88,7 @@ void sweep_findings_print(FILE *stream, const Sweep *sweep) {
         finding_print(stream, sweep, json_array_get(sweep->findings, i));
     const size_t count = json_array_size(sweep->unchecked);
     for (size_t i = 0; i < count; i++)
-        fprintf(stream, "%s%s", i == 0 ? "Not checked: " : ", ",
+        fprintf(stream, "%s%s", i == 0 ? "Not checked in every run: " : ", ",
                 json_text_at(json_array_get(sweep->unchecked, i), "id"));
     if (count > 0) fputs(". sweep.json says why.\n", stream);
 }

@@ -134,6 +134,7 @@ json_t *sweep_record_create(const Sweep *sweep) {
                   "warmup_iterations", options->warmup, "iterations", options->iterations, "fixed_work",
                   options->fixed_work, "points", points);
     json_set_integer(record, "end_iterations", sweep->end_iterations);
+    json_object_set_new(record, "may_end_sooner", json_boolean(sweep->may_end_sooner));
     json_object_set_new(record, "decomposition",
                         json_string(options->decomposition ? options->decomposition : "metis"));
     json_object_set_new(record, "substitutions",
@@ -168,6 +169,7 @@ json_t *sweep_record_of_run(const json_t *run) {
     Sweep sweep = {
         .options = &options, .plan = {.point_count = 1, .stand_in_nodes = stand_in_nodes}, .points = &point};
     sweep.end_iterations = (int)json_integer_value(json_object_get(run, "end_iterations"));
+    sweep.may_end_sooner = json_flag_at(run, "may_end_sooner");
     sweep.substitutions = json_object_get(run, "substitutions");
     sweep_findings_add(&sweep, 0, run);
     json_t *record = sweep_record_create(&sweep);

@@ -26,6 +26,7 @@ static bool case_check(Sweep *sweep, SweepRole role, Error *error) {
     if (!prepared_or_load_outline(sweep->options->case_name, load, &flow_case, error)) return false;
     const GlobalIndex cells = flow_case.mesh.cell_count;
     sweep->end_iterations = flow_case.settings.iterations;
+    sweep->may_end_sooner = has_residual_control(&flow_case.settings);
     PreparedLabel label;
     bool own = false;
     bool usable = partition_parse_choice(sweep->options->decomposition, &own, error) &&
@@ -34,6 +35,7 @@ static bool case_check(Sweep *sweep, SweepRole role, Error *error) {
         usable = partition_check_own(&flow_case.mesh, plan->points[i].ranks, error);
     if (usable && flow_case.mesh.source && !sweep->options->quiet)
         fprintf(stderr, "Mesh from %s.\n", flow_case.mesh.source);
+    if (usable && !sweep->options->quiet) case_print_start(stderr, &flow_case);
     sweep->substitutions = substitutions_json(&flow_case);
     substitutions_print(stderr, sweep->substitutions);
     if (usable) sweep->study = sweep_study_create(sweep, label.checksum);

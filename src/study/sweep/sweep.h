@@ -8,8 +8,9 @@
 typedef struct {
     const SweepOptions *options;
     Plan plan;
-    SweepPoint *points; /* plan.point_count of them */
-    int end_iterations; /* to the case's end time */
+    SweepPoint *points;  /* plan.point_count of them */
+    int end_iterations;  /* to the case's end time */
+    bool may_end_sooner; /* by its residual controls */
     OutFolder folder;
     json_t *probe; /* probe.json, or NULL */
     json_t *substitutions;
