@@ -139,6 +139,16 @@ class Page(SystemTest):
         self.assertIn("Cells by rank", sections["run"].text)
         self.assertEqual(re.findall(r"\d [nµm]?s", self.document.find("main")[0].text), [])
 
+    def test_a_check_that_the_runs_made_is_not_missed_in_the_probe(self):
+        synthetic.write_sweep(self.scratch / "study", counts=(1, 40))
+        path = self.scratch / "study" / "sweep.json"
+        sweep = json.loads(path.read_text())
+        sweep["probe"]["unchecked"] = [{"id": "slow-rank", "reason": "no case was solved"}]
+        for unchecked, words in (([], "The audit found nothing wrong"), (sweep["unchecked"], "1 check could")):
+            synthetic.write(path, {**sweep, "findings": [], "unchecked": unchecked})
+            (self.scratch / "page.html").unlink(missing_ok=True)
+            self.assertIn(words, self.report("study")["answer"].text)
+
     def test_a_lone_probe_has_only_its_own_sections(self):
         synthetic.write(self.scratch / "probe" / "probe.json", synthetic.probe(2))
         sections = self.report("probe")

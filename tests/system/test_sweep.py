@@ -75,6 +75,16 @@ class Results(SweepTest):
         self.assertIsNone(self.haloflow_json(*ONCE, "--ranks", "1", "--overwrite")["probe"])
         self.assertFalse((self.scratch / "study/probe/probe.json").exists())
 
+    def test_what_only_the_probe_found_is_printed(self):
+        command = (*PROBED, "--repeats", "1", "--ranks", "1", "--out", "study")
+        self.haloflow(*command)
+        path = self.scratch / "study/probe/probe.json"
+        finding = {"id": "swapping", "evidence": "It swapped 9 MB.", "fix": "Add memory."}
+        path.write_text(json.dumps({**json.loads(path.read_text()), "findings": [finding]}))
+        printed = self.haloflow(*command).stdout
+        self.assertIn("swapping, in the probe:\n    It swapped 9 MB.\n    Fix: Add memory.", printed)
+        self.assertNotIn("found nothing wrong", printed)
+
     def test_a_failed_probe_loses_no_result(self):
         failing = self.launcher("if sys.argv[3] == 'probe': sys.exit('no time left')\n"
                                 "os.execv(sys.argv[2], sys.argv[2:])")

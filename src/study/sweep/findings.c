@@ -8,12 +8,19 @@
 
 #include <stdlib.h>
 
-/* The entry of `merged` with the id of `entry`, which is copied there if there is none. */
-static json_t *entry_merge(json_t *merged, const json_t *entry) {
+/* The entry of `merged` with the id of `entry`, or NULL. */
+static json_t *entry_like(const json_t *merged, const json_t *entry) {
     for (size_t i = 0; i < json_array_size(merged); i++) {
         json_t *known = json_array_get(merged, i);
         if (json_equal(json_object_get(known, "id"), json_object_get(entry, "id"))) return known;
     }
+    return NULL;
+}
+
+/* As entry_like, but `entry` is copied there if there is none. */
+static json_t *entry_merge(json_t *merged, const json_t *entry) {
+    json_t *known = entry_like(merged, entry);
+    if (known) return known;
     json_t *copy = json_deep_copy(entry);
     /* These two are the sweep's to count. */
     json_object_del(copy, "points");
@@ -58,6 +65,11 @@ void sweep_findings_add_unlike_repeat(Sweep *sweep, int point, const char *run, 
     free(evidence);
 }
 
+static void evidence_print(FILE *stream, const json_t *finding) {
+    fprintf(stream, "\n    %s\n    Fix: %s\n", json_text_at(finding, "evidence"),
+            json_text_at(finding, "fix"));
+}
+
 static void finding_print(FILE *stream, const Sweep *sweep, const json_t *finding) {
     enum { POINTS_NAMED = 4 };
     fprintf(stream, "  %s, in %.0f of %d runs: ", json_text_at(finding, "id"),
@@ -78,14 +90,20 @@ static void finding_print(FILE *stream, const Sweep *sweep, const json_t *findin
             fputs(point->binding == BINDING_USER ? " your way" : " pinned", stream);
     }
     if (count > POINTS_NAMED) fprintf(stream, " and %zu more points", count - POINTS_NAMED);
-    fprintf(stream, "\n    %s\n    Fix: %s\n", json_text_at(finding, "evidence"),
-            json_text_at(finding, "fix"));
+    evidence_print(stream, finding);
 }
 
 void sweep_findings_print(FILE *stream, const Sweep *sweep) {
-    audit_print_heading(stream, sweep->findings, sweep->unchecked);
+    const json_t *probed = json_object_get(sweep->probe, "findings");
+    audit_print_heading(stream, json_array_size(probed) > 0 ? probed : sweep->findings, sweep->unchecked);
     for (size_t i = 0; i < json_array_size(sweep->findings); i++)
         finding_print(stream, sweep, json_array_get(sweep->findings, i));
+    for (size_t i = 0; i < json_array_size(probed); i++) {
+        const json_t *finding = json_array_get(probed, i);
+        if (entry_like(sweep->findings, finding)) continue;
+        fprintf(stream, "  %s, in the probe:", json_text_at(finding, "id"));
+        evidence_print(stream, finding);
+    }
     const size_t count = json_array_size(sweep->unchecked);
     for (size_t i = 0; i < count; i++)
         fprintf(stream, "%s%s", i == 0 ? "Not checked in every run: " : ", ",

@@ -13,4 +13,5 @@ void sweep_findings_add(Sweep *sweep, int point, const json_t *run);
 /* For a run whose hardware is not that of its point's first repeat, as when a sweep went on elsewhere. */
 void sweep_findings_add_unlike_repeat(Sweep *sweep, int point, const char *run, const char *hardware);
 
+/* With what only the probe found. */
 void sweep_findings_print(FILE *stream, const Sweep *sweep);

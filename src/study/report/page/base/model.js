@@ -113,6 +113,8 @@ function modelCreate(data) {
 // A study's findings or unchecked items with its probe's, each once.
 function studyAudit(study, list) {
     const records = study.sweep && study.sweep[list] ? [study.sweep] : study.details;
-    const items = [...records, study.probe].flatMap(record => (record && record[list]) || []);
+    // A probe solves no case, so it cannot make every check. The runs say which ones stayed unmade.
+    const probe = list === 'unchecked' && records.some(record => record && record[list]) ? null : study.probe;
+    const items = [...records, probe].flatMap(record => (record && record[list]) || []);
     return groupBy(items, item => `${item.id} ${item.evidence}`).map(group => ({...group[0], study}));
 }
