@@ -144,7 +144,7 @@ class Page(SystemTest):
         path = self.scratch / "study" / "sweep.json"
         sweep = json.loads(path.read_text())
         sweep["probe"]["unchecked"] = [{"id": "slow-rank", "reason": "no case was solved"}]
-        for unchecked, words in (([], "The audit found nothing wrong"), (sweep["unchecked"], "1 check could")):
+        for unchecked, words in (([], "audit found nothing wrong"), (sweep["unchecked"], "1 check could")):
             synthetic.write(path, {**sweep, "findings": [], "unchecked": unchecked})
             (self.scratch / "page.html").unlink(missing_ok=True)
             self.assertIn(words, self.report("study")["answer"].text)
