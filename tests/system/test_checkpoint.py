@@ -173,6 +173,14 @@ class RestartTest(CheckpointCase):
         first = self.restart(*CAVITY, "--iterations", 3)
         self.assertEqual(self.restart(*CAVITY, "--iterations", 3, ranks=2), first)
 
+    def test_what_a_kill_left_of_a_checkpoint_is_removed(self):
+        self.out.mkdir()
+        for ending in ("", ".locktest.0", "-1-2.lock"):
+            (self.out / f"{LATEST}.99.partial{ending}").touch()
+        (self.out / f"{LATEST}.mine").touch()
+        self.restart(*CAVITY, "--iterations", 1)
+        self.assertEqual(sorted(os.listdir(self.out)), [f"{LATEST}.mine", "run.h5", "run.json"])
+
     def test_a_finished_record_sends_no_control_codes(self):
         record = self.restart(*CAVITY, "--iterations", 1)
         (self.out / "run.json").write_text(json.dumps({**record, "case": "a\x1b[2J\x9bz"}))

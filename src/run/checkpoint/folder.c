@@ -83,7 +83,8 @@ void checkpoint_folder_note_stop(const OutFolder *folder, int iterations_saved, 
 
 void checkpoint_folder_tidy(const OutFolder *folder) {
     out_folder_remove(folder, STOP_FILE);
-    folder_remove_matching(folder->path, CHECKPOINT_FILE ".*.partial");
+    /* Open MPI names its scratch files after the draft, and a kill leaves those too. */
+    folder_remove_matching(folder->path, CHECKPOINT_FILE ".*.partial*");
 }
 
 void checkpoint_folder_clear(const OutFolder *folder) {
