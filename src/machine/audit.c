@@ -182,10 +182,16 @@ void audit_record(const Audit *audit, const AuditLoad *load, json_t *record) {
     free(facts.threads);
 }
 
-void audit_print_heading(FILE *stream, const json_t *findings, const json_t *unchecked) {
-    if (json_array_size(findings) > 0)
+json_t *audit_entry(const json_t *list, const char *id) {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (strcmp(json_text_at(json_array_get(list, i), "id"), id) == 0) return json_array_get(list, i);
+    return NULL;
+}
+
+void audit_print_heading(FILE *stream, size_t finding_count, size_t unchecked_count) {
+    if (finding_count > 0)
         fputs("\nFindings\n", stream);
-    else if (json_array_size(unchecked) > 0)
+    else if (unchecked_count > 0)
         fputs("\nThe audit is incomplete. The checks that it could make found nothing wrong.\n", stream);
     else
         fputs("\nThe audit found nothing wrong.\n", stream);
@@ -195,7 +201,7 @@ void audit_print(FILE *stream, const json_t *record) {
     const json_t *findings = json_object_get(record, "findings"),
                  *unchecked = json_object_get(record, "unchecked");
     if (!findings) return;
-    audit_print_heading(stream, findings, unchecked);
+    audit_print_heading(stream, json_array_size(findings), json_array_size(unchecked));
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *finding = json_array_get(findings, i);
         fprintf(stream, "  %s: %s\n    Fix: %s\n", json_text_at(finding, "id"),

@@ -40,8 +40,11 @@ void audit_note_thread(Audit *audit, int thread);
  * unchecked, and nodes are taken to have exchanged at least 100 kB. */
 void audit_record(const Audit *audit, const AuditLoad *load, json_t *record);
 
+/* The entry of findings[] or unchecked[] with that id, or NULL. */
+json_t *audit_entry(const json_t *list, const char *id);
+
 /* Prints findings[] and unchecked[] of any record that has them. */
 void audit_print(FILE *stream, const json_t *record);
 
 /* The line that comes before such lists. */
-void audit_print_heading(FILE *stream, const json_t *findings, const json_t *unchecked);
+void audit_print_heading(FILE *stream, size_t finding_count, size_t unchecked_count);

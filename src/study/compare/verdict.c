@@ -1,6 +1,7 @@
 #include "study/compare/verdict.h"
 
 #include "base/memory.h"
+#include "machine/audit.h"
 #include "run/json_values.h"
 #include "study/compare/probes.h"
 #include "study/compare/settings.h"
@@ -148,10 +149,7 @@ static void say_cause(const Pair *pair, Cause cause, double share, json_t *sente
 }
 
 static const json_t *finding_in(const json_t *record, const char *id) {
-    const json_t *findings = json_object_get(record, "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        if (json_text_is(json_array_get(findings, i), "id", id)) return json_array_get(findings, i);
-    return NULL;
+    return audit_entry(json_object_get(record, "findings"), id);
 }
 
 static const char *full_stop(const char *text) {

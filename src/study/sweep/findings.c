@@ -8,18 +8,9 @@
 
 #include <stdlib.h>
 
-/* The entry of `merged` with the id of `entry`, or NULL. */
-static json_t *entry_like(const json_t *merged, const json_t *entry) {
-    for (size_t i = 0; i < json_array_size(merged); i++) {
-        json_t *known = json_array_get(merged, i);
-        if (json_equal(json_object_get(known, "id"), json_object_get(entry, "id"))) return known;
-    }
-    return NULL;
-}
-
-/* As entry_like, but `entry` is copied there if there is none. */
+/* The entry of `merged` with the id of `entry`, which is copied there if there is none. */
 static json_t *entry_merge(json_t *merged, const json_t *entry) {
-    json_t *known = entry_like(merged, entry);
+    json_t *known = audit_entry(merged, json_text_at(entry, "id"));
     if (known) return known;
     json_t *copy = json_deep_copy(entry);
     /* These two are the sweep's to count. */
@@ -95,13 +86,15 @@ static void finding_print(FILE *stream, const Sweep *sweep, const json_t *findin
 
 void sweep_findings_print(FILE *stream, const Sweep *sweep) {
     const json_t *probed = json_object_get(sweep->probe, "findings");
-    audit_print_heading(stream, json_array_size(probed) > 0 ? probed : sweep->findings, sweep->unchecked);
+    audit_print_heading(stream, json_array_size(sweep->findings) + json_array_size(probed),
+                        json_array_size(sweep->unchecked));
     for (size_t i = 0; i < json_array_size(sweep->findings); i++)
         finding_print(stream, sweep, json_array_get(sweep->findings, i));
     for (size_t i = 0; i < json_array_size(probed); i++) {
         const json_t *finding = json_array_get(probed, i);
-        if (entry_like(sweep->findings, finding)) continue;
-        fprintf(stream, "  %s, in the probe:", json_text_at(finding, "id"));
+        const char *id = json_text_at(finding, "id");
+        if (audit_entry(sweep->findings, id)) continue;
+        fprintf(stream, "  %s, in the probe:", id);
         evidence_print(stream, finding);
     }
     const size_t count = json_array_size(sweep->unchecked);
